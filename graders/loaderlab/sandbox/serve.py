@@ -7,13 +7,15 @@ import sys
 from loaderlab.checks.host import Host
 from loaderlab.sandbox.frames import HEADER, READY, frame
 
+# Each torch.manual_seed, and so each loader worker, formats the whole stack three times.
+TRACEBACK_LIMIT = 1
+
 
 def serve(channel: socket.socket) -> None:
     """Answer requests until the judge hangs up."""
     host, pid, streams = Host(), os.getpid(), (sys.stdout, sys.stderr)
     requests = channel.makefile("rb")
-    # Each torch.manual_seed, and so each loader worker, formats the whole stack three times.
-    sys.tracebacklimit = 1
+    sys.tracebacklimit = TRACEBACK_LIMIT
     channel.sendall(READY)
     while header := requests.read(HEADER.size):
         serial, length = HEADER.unpack(header)

@@ -16,6 +16,7 @@ from loaderlab.judge.grade import run_checks
 from loaderlab.judge.result import ExerciseResult
 from loaderlab.judge.suite import Suite, load_suite
 from loaderlab.sandbox.launch import Sandbox
+from loaderlab.sandbox.serve import TRACEBACK_LIMIT
 
 
 @dataclass
@@ -56,7 +57,7 @@ def run_trials(
 
     @contextmanager
     def local_worker() -> Iterator[Callable[[int], ExerciseResult]]:
-        short_stacks = patch.object(sys, "tracebacklimit", 1, create=True)  # as `serve` has them
+        short_stacks = patch.object(sys, "tracebacklimit", TRACEBACK_LIMIT, create=True)
         with redirect_stdout(StringIO()), redirect_stderr(StringIO()), short_stacks:
             yield lambda n: run_checks(jobs[n].suite, jobs[n].source, LocalTransport())
 
