@@ -1,4 +1,4 @@
-"""Every example in a lesson runs on the reference and prints what the lesson shows."""
+"""What students read: a lesson's examples print what it shows, and advice needs no rendering."""
 
 import doctest
 import sys
@@ -19,3 +19,9 @@ def test_lesson_examples(name, monkeypatch):
     outcome = doctest.testfile("README.md", module_relative=False, encoding="utf-8")
     assert outcome.attempted > 0
     assert outcome.failed == 0
+
+
+@pytest.mark.parametrize("name", EXERCISES)
+def test_advice_is_plain_text(name):
+    (exercise,) = load_course(bundled_root(), [name]).exercises
+    assert [diagnosis for diagnosis, text in exercise.advice.items() if "`" in text] == []
