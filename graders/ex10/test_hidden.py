@@ -148,6 +148,7 @@ def test_stream_files(answer):
         ("x,y\n1,2\n3,45", [(1, 2), (3, 45)], "rows-lost"),
         ("x,y\n", [], "rows-lost"),
         ("note,x,y\nNone,1,2\nnote,3,4\n", [(1, 2), (3, 4)], "row-dropped-for-text"),
+        ("note,x,y\nC:\\,1,2\n", [(1, 2)], "fields-misread"),
         ("x,y\n0,-1\n0.5,16777217\n", [(0, -1), (0.5, 2**24 + 1)], "label-altered"),
     ]:
         with expect.blame(mistake):

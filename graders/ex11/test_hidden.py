@@ -143,12 +143,17 @@ def test_every_caption(answer):
     """every caption that differs from an image's own can be drawn for it"""
     alike = [[1, 2], [2, 1], [1, 2, 0], [1, 2]]
     many = [[7, 10 + i] for i in range(20)]
-    for captions, indices in [(DISTINCT[:3], [0, 1, 2]), (alike, [0, 1, 2, 3]), (many, [0, 19])]:
+    for captions, indices, p in [
+        (DISTINCT[:3], [0, 1, 2], 1),
+        (alike, [0, 1, 2, 3], 1),
+        (many, [0, 19], 1),
+        (DISTINCT, [0, 3], 0.5),
+    ]:
         for index in indices:
             answer.next_example()
-            ds = build(answer, captions, 1)
+            ds = build(answer, captions, p)
             missing = {tuple(caption) for caption in captions if caption != captions[index]}
-            # False alarms: 1e-7 in all, if no caption's chance is below 1 in 1,000.
+            # False alarms: 1e-7 in all, if no caption's chance at a read is below 1 in 1,000.
             for times in [100, 900, *[1900] * 10]:
                 missing -= {caption for caption, _ in draw(answer, ds, captions, [index], times)}
                 if not missing:

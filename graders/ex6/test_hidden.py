@@ -464,6 +464,16 @@ def test_loader(answer):
     rules.loader(answer, ds, samples, workers=2)
 
 
+@check(points=1, needs=["least_recently_read", "loader"])
+def test_loop_hits_count(answer):
+    """a hit in a loop or a loader counts as a read, too"""
+    for read_first in (answer.probe.hold_loop, answer.probe.hold_batch):
+        answer.next_example()
+        ds, base = build(answer, 2)
+        ds[0], ds[1], read_first(ds), ds[2]
+        expect_hit(answer, ds, base, 0, 100, "dropped-wrong-sample")
+
+
 @check(points=1, needs=["changed_tensor", "loader"])
 def test_repeats_in_batch(answer):
     """an index repeated in a batch is loaded once and gives separate samples, also in a worker"""

@@ -41,6 +41,7 @@ def label_lists(test):
         [0, 1],
         [0, 1, 1],
         [1, 0, 1, 0],
+        [0, 1, 2, 2],
         [0, 1, 0, 1, 0],
         [1, 2, 0, 2, 1],
         [1, 1] + [0] * 5,
@@ -86,7 +87,9 @@ def expect_balanced(ds, base, mistake=None):
     counts = Counter(int(base[i][1]) for i in positions(ds, base))
     largest = max(sizes.values())
     if any(counts[y] != largest for y in sizes):
-        if all(counts[y] == largest // size * size for y, size in sizes.items()):
+        whole_repeats = all(counts[y] == largest // size * size for y, size in sizes.items())
+        # With more classes, one that was never topped up can look the same.
+        if whole_repeats and len(sizes) == 2:
             mistake = mistake or "remainder-dropped"
         elif max(counts.values(), default=0) > largest:
             mistake = mistake or "class-overshoots"
