@@ -7,6 +7,7 @@ import random
 import signal
 import sys
 import time
+import tracemalloc
 import warnings
 from array import array
 from contextlib import contextmanager, suppress
@@ -16,7 +17,6 @@ import numpy as np
 import torch
 from torch.utils.data import DataLoader, IterableDataset, get_worker_info
 
-from loaderlab.checks.memory import MemoryMeter
 from loaderlab.checks.probes import epoch, new_file, probe
 
 CAN_FORK = "fork" in multiprocessing.get_all_start_methods()
@@ -37,11 +37,16 @@ def padded_file(count, padding):
     return new_file("x,y,note\n" + f"1,1,{'n' * padding}\n" * count)
 
 
-@probe("<a file of {count} rows, with a 1 in every column but a long note>", name="path")
-def wide_file(count, columns):
+@probe(
+    "<a file of {count} rows, with features of 1, the row's number as y, and a long note>",
+    name="path",
+)
+def noted_file(count, columns):
     # Python shares one-character strings, so the meter has few allocations to slow a parser with.
-    row = "1," * len(columns) + f"1,{'n' * 100}\n"
-    return new_file(",".join([*columns, "y", "note"]) + "\n" + row * count)
+    # Labels and notes differ, so that each row that is held takes memory of its own.
+    features, note = "1," * len(columns), "n" * 130
+    rows = "".join(f"{features}{row},{note}{row}\n" for row in range(count))
+    return new_file(",".join([*columns, "y", "note"]) + "\n" + rows)
 
 
 @probe("iter({dataset}); <take {count} from it, and leave it>", name="unfinished")
@@ -157,19 +162,20 @@ def _run(function, workers):
     "<with num_workers={workers}: take a sample from {dataset}, change the file's labels, go on>"
 )
 def rows_read_ahead(dataset, path, limit, workers):
-    """How many rows keep their old label, so were in memory, and the first sample's seconds."""
+    """How many rows keep their old label, so were in memory, and the CPU seconds it took."""
 
     def measure():
         start = time.process_time()
         next(samples := iter(dataset), None)
-        seconds, positions = time.process_time() - start, list(_positions(path))
+        positions = list(_positions(path))
         if any(0 < position < 0.95 * path.stat().st_size for position in positions):
-            return 0, seconds  # still reading, which saves a slow answer going through its chunk
+            # Still reading, which saves a slow answer going through its chunk.
+            return 0, time.process_time() - start
         _relabel(path)
         count = _count_old(samples, limit)
         if count is None:
             count = limit if any(positions) else 0
-        return count, seconds
+        return count, time.process_time() - start
 
     return _run(measure, workers)
 
@@ -182,10 +188,10 @@ def rows_remembered(dataset, path, limit):
 
 @contextmanager
 def _at_most(seconds):
-    """Leave the block after that much CPU time, where there is a timer. Yields whether it did."""
+    """Leave the block after that much CPU time, where there is a timer."""
     late = []
     if not hasattr(signal, "setitimer"):
-        yield late
+        yield
         return
 
     def stop(*_):
@@ -195,7 +201,7 @@ def _at_most(seconds):
     previous = signal.signal(signal.SIGVTALRM, stop)
     signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
     try:
-        yield late
+        yield
     except Exception:  # a parser may have turned the TimeoutError into one of its own
         if not late:
             raise
@@ -206,12 +212,18 @@ def _at_most(seconds):
 
 @probe("<with num_workers={workers}: take a sample from {build}({path}, {columns}, 'y')>")
 def peak_to_first_row(build, path, columns, workers, seconds):
-    """Bytes, or None after `seconds`: the meter can slow a right answer past the time limit."""
+    """Peak bytes, and what is left of `seconds`, after which it is stopped part-way."""
 
     def measure():
-        with MemoryMeter() as meter, _at_most(seconds) as late:
-            next(iter(build(path, columns, "y")), None)
-        return None if late else meter.peak
+        deadline = time.process_time() + seconds
+        # Parsed rows pass through Python or NumPy, and following tensors too is 4 times as slow.
+        tracemalloc.start()
+        try:
+            with _at_most(seconds):
+                next(iter(build(path, columns, "y")), None)
+            return tracemalloc.get_traced_memory()[1], deadline - time.process_time()
+        finally:
+            tracemalloc.stop()
 
     return _run(measure, workers)
 

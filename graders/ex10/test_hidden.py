@@ -21,6 +21,8 @@ buffer_check = partial(pytest.mark.check, task="ShuffleBuffer", needs="buffer_sh
 
 CLOSE = {"tolerance": 1e-6}
 MOST_ROWS = 12_500  # the rule's 10,000, and over 1 MB of padded rows for a reader's own buffer
+ROW_BYTES = 140  # under a metered row as text, a sample or 40 floats, and far over its offset
+METER_SECONDS = 5  # the meter can slow a right answer past the time limit
 LAST_SEED = 2**32 - 1
 
 
@@ -239,21 +241,33 @@ def expect_streaming(answer, workers):
     old, seconds = answer.probe.rows_read_ahead(ds, path, MOST_ROWS, workers)
     if old == MOST_ROWS:
         expect.fail(f"that read over {old:,} rows ahead, expected at most 10,000", "file-loaded")
-    if seconds > 0.4:  # far too slow to meter
-        return
-    # That misses a file loaded and dropped again. These rows take 160 bytes or more as text or as
-    # float32, and a row's offset far less. Both files fill two chunks of the largest size.
+    # That misses a file loaded and dropped again. A narrow file is quick to meter however it is
+    # parsed, and a wide one is large even if only its features are loaded, as float32.
+    seconds = METER_SECONDS - seconds
+    for width in (1, 40):
+        if seconds > 1:
+            seconds = expect_level_peak(answer, width, workers, seconds)
+
+
+def expect_level_peak(answer, width, workers, seconds):
+    """Twice the rows take no more memory, as far as `seconds` can show. Returns those left."""
     answer.next_example()
-    columns, peaks = answer.put("columns", [f"x{n}" for n in range(40)]), []
-    for count, seconds in [(21_000, 2), (42_000, 4)]:
-        path = answer.probe.wide_file(count, columns)
-        peak = answer.probe.peak_to_first_row(answer.CSVStream, path, columns, workers, seconds)
-        if peak is None or peak < 140 * count:  # too slow to meter, or too small to be the file
-            return
-        peaks.append(peak)
-    if peaks[1] - peaks[0] > 140 * 21_000:
-        used = f"those took {peaks[0] / 1e6:.0f} MB and {peaks[1] / 1e6:.0f} MB"
+    columns = answer.put("columns", [f"x{n}" for n in range(width)])
+
+    def measure(count, seconds):
+        path = answer.probe.noted_file(count, columns)
+        return answer.probe.peak_to_first_row(answer.CSVStream, path, columns, workers, seconds)
+
+    count = 21_000  # fills two chunks of the largest size
+    first, left = measure(count, seconds)
+    if first < ROW_BYTES * count:
+        return left
+    # If the first was stopped, the second gets too little time to stream as far into its file.
+    second, left = measure(2 * count, max(left, seconds / 8))
+    if second - first > ROW_BYTES * count:
+        used = f"those took {first / 1e6:.0f} MB and {second / 1e6:.0f} MB"
         expect.fail(f"{used}, expected memory not to grow with the file", "file-loaded")
+    return left
 
 
 @stream_check(points=3)
