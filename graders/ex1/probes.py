@@ -3,6 +3,8 @@
 import copy
 from typing import Any
 
+from torch import nn
+
 from loaderlab.checks.probes import probe
 
 
@@ -14,6 +16,11 @@ class Recorder:
     def __call__(self, x: Any) -> Any:
         self.seen.append(copy.deepcopy(x))
         return x
+
+
+@probe("nn.Dropout()", name="transform")
+def dropout() -> nn.Dropout:
+    return nn.Dropout()
 
 
 @probe("{table}[1:, :-1]", name="features")

@@ -232,6 +232,11 @@ def test_memory_values(answer):
         ds = answer.InMemoryDataset(rows(3, 2), kind(np.array(labels, dtype=np.int64)))
         with expect.blame("labels-altered"):
             expect.samples(ds, labelled(rows(3, 2), labels))
+    for shape in [(1, 1, 2), (1, 3, 1, 1)]:
+        answer.next_example()
+        pixels = np.full(shape, 200, np.uint8)
+        with expect.blame("values-altered"):
+            expect.samples(answer.InMemoryDataset(pixels, [0]), labelled(pixels, [0]))
     answer.next_example()
     x = torch.tensor([[5.0, 1e-20], [5.0, 1e-20], [0.0, 0.0], [-1e20, math.nan]])
     ds = answer.InMemoryDataset(x, torch.tensor([1, 1, 0, 2]))
@@ -317,6 +322,10 @@ def test_memory_pure(answer):
     first = ds, labelled(rows(4, 2) + 100, classes(4))
     expect_independent(answer, first, lambda: build_memory(answer, 2))
     expect.equal(answer.fetch(features), rows(4, 2), wrong_value="input-changed")
+    answer.next_example()
+    dropout = answer.probe.dropout()
+    expect.read(answer.InMemoryDataset(rows(2, 2), classes(2), dropout))
+    expect.equal(dropout.training, True, wrong_value="input-changed")
 
 
 @memory_check(points=1, needs="memory_samples")
@@ -328,6 +337,9 @@ def test_memory_loader(answer):
     answer.next_example()
     ds = answer.InMemoryDataset(rows(7, 2), classes(7), answer.probe.Add(100))
     expect_loadable(answer, ds, [(x + 100, y) for x, y in samples])
+    answer.next_example()  # adding cannot tell a sample from a whole batch
+    ds = answer.InMemoryDataset(rows(2, 2), classes(2), answer.probe.Constant(torch.ones(3)))
+    rules.loader(answer, ds, [(torch.ones(3), y) for y in classes(2)])
 
 
 @binary_check(points=2)

@@ -151,6 +151,9 @@ def test_stream_files(answer):
         ("x,y\n", [], "rows-lost"),
         ("note,x,y\nNone,1,2\nnote,3,4\n", [(1, 2), (3, 4)], "row-dropped-for-text"),
         ("note,x,y\nC:\\,1,2\n", [(1, 2)], "fields-misread"),
+        ("note,x,y\na\u2028b\fc,1,2\n", [(1, 2)], "fields-misread"),
+        ("X,x,Y,y\n7,1,8,2\n", [(1, 2)], "name-loosely-matched"),
+        ("x,X,y,Y\n1,7,2,8\n", [(1, 2)], "name-loosely-matched"),
         ("x,y\n0,-1\n0.5,16777217\n", [(0, -1), (0.5, 2**24 + 1)], "label-altered"),
     ]:
         with expect.blame(mistake):
@@ -312,6 +315,7 @@ def test_buffer_once(answer, count, size):
 def test_buffer_any_items(answer):
     """items may be anything, come out as they are, and stay in the source"""
     for values in (
+        [],
         [None, 1, None, 0, None, 2, None],
         [7, 7, 1, True, 1.0, 7, "", False],
         [[1], {"a": 2}, (), "word", (3, 4), [5, 6]],
@@ -321,7 +325,7 @@ def test_buffer_any_items(answer):
             answer.next_example()
             source = answer.put("source", values)
             with expect.blame("items-mishandled"):
-                items = answer.probe.first(answer.ShuffleBuffer(source, size), 2 * len(values))
+                items = answer.probe.first(answer.ShuffleBuffer(source, size), 2 * len(values) + 1)
             expect_same_items(items, values, "items-mishandled")
             with expect.blame("argument-changed"):
                 expect.equal(answer.fetch(source), values)

@@ -6,7 +6,7 @@ below sum to less than 1e-6.
 
 import math
 from functools import cache, partial
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import pytest
 import torch
@@ -136,6 +136,11 @@ def test_fresh_reads(answer):
         for outcome in [(0, 0), (0, 1), (1, 0), (1, 1)]:
             what = f"pairs of reads had the labels {outcome}"
             expect_rate([pair == outcome for pair in pairs], 0.25, what, "draws-not-fresh")
+    answer.next_example()
+    # False alarms: 2**-59, and less if the two captions are not equally likely.
+    pairs = draw(answer, build(answer, DISTINCT[:3], 1), DISTINCT[:3], [0], 60)
+    if all(a != b for a, b in pairwise(pairs)):
+        expect.fail("No read gave the same caption as the one before it.", "draws-not-fresh")
 
 
 @dataset_check(points=2)

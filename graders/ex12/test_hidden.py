@@ -242,6 +242,7 @@ def test_really_pinned(answer):
 @given(nest=nests)
 @example(nest="Pair(T, T)")
 @example(nest="(T,)")
+@example(nest="[Batch(T, T)]")
 @example(nest="[(), [], {}]")
 @example(nest="{1: T, (2, 3): [T]}")
 @example(nest="[None, 'word', b'bytes', 2.5, range(2), np.array([1, 2])]")

@@ -368,6 +368,7 @@ def test_csv_keeps(answer):
         ("value-taken-for-missing", xy("x,y\n0,cat\n0.0,cat\n-1,dog\n-999,dog\n")),
         ("value-taken-for-missing", xy("x,y\n1,0\n2,1\n")),
         *(("value-taken-for-missing", xy(f"x,y\n1,{word}\n")) for word in ("DNA", "NAVY", "Na")),
+        ("value-taken-for-missing", xy("x,y\n1,A\n2,N\n")),
         ("rows-lost", xy("x,y\n1,cat\n1,cat\n")),
         ("values-altered", xy("x,y\n0.000123,cat\n741901,cat\n1e-3,cat\n3000000000,cat\n")),
     )
@@ -416,6 +417,7 @@ def test_csv_format(answer):
         ("quotes-ignored", xy('"x","y"\n"1.5","cat"\n2,cat\n')),
         ("quotes-ignored", xy('x,y\n1,"10"\n2,2\n')),
         ("quotes-ignored", Labelled('n,"x, mm",y\n"5"", wet",1,cat\n', "y", ["x, mm"])),
+        ("quotes-ignored", xy('x,y\n1,"big ""cat"""\n')),
         ("not-utf-8", Labelled("größe,y\n1,émeu\n2,猫\n3,fox\n", "y", ["größe"])),
         ("text-misread", xy("note,x,y\n#1,1,cat\n'a;b,2,dog\nc\\,3,cat\n")),
     ]:
@@ -481,6 +483,8 @@ def test_csv_loader(answer):
 @example(table=xy("x,y\r\n1,\r\n2,cat\r\n3,NA\r\n4,"))
 @example(table=xy('x,y\n"",cat\n2,"NA"\n3,dog\n'))
 @example(table=xy("x,y,note\n1,dog,\n,ant,ok\n3,cat,NA\n4,dog,ok\n"))
+@example(table=xy('x,y\n1,\n2,-10\n"3","2"'))
+@example(table=xy('x,y\r\nNA,émeu\r\n2,"猫"'))
 @example(table=Labelled(long_file("y"), "y", ["b", "a"]))
 def test_csv_any_table(answer, table):
     """all the rules hold together, on any table"""
@@ -633,6 +637,7 @@ def test_houses_loader(answer):
 @example(table=Priced("a,price\r\n1,\r\n2,200\r\n3,NA\r\n4,"))
 @example(table=Priced('a,price\n"",100\n2,"NA"\n3,300\n'))
 @example(table=Priced("rent,price,a\n,100,1\n5,NA,2\n6,300,3\n7,400,4\n", "rent"))
+@example(table=Priced('"größe",price\nNA,100\n2,"200"'))
 @example(table=Priced(long_file("price")))
 def test_houses_any_table(answer, table):
     """all the rules hold together, on any table"""

@@ -33,7 +33,6 @@ CONSTANTS = [(5.0, 2), (0.0, 3), (0.1, 3), (0.1, 7), (0.1, 10), (0.7, 7), (-0.3,
 NEARLY_CONSTANT = [
     [0.0, 0.00223, 0.0, 0.00223],
     [2001.0, 2002.0, 2000.5, 2001.25],
-    [1e6, 1e6 + 8],  # two values, whose mean is exact in float32 by any method
     [0.5, 0.5031, 0.5012, 0.5007],
     [3.0, 3.0, 4.0, 3.0],
     [-3.0, -3.0, -3.0, -4.0],
@@ -130,11 +129,6 @@ def standardized(values, train, like):
     spread = like.double().std(dim=0, correction=0)
     used_n = (spread - 1).abs() < (spread - by_n / by_less).abs()
     return ((values - mean) / torch.where(used_n, by_n, by_less)).float()
-
-
-def lost_spread(values):
-    """Arithmetic that a large mean upsets has failed on the years, before the millions."""
-    return "large-mean" if 1000 < values[0] < 1e6 else "small-spread-lost"
 
 
 def close(actual, expected):
@@ -427,7 +421,7 @@ def test_stats_nearly_constant(answer):
             table = rough(len(values), 2)
             table[:, column] = torch.tensor(values)
             stats = answer.fit_stats(tensor_dataset(answer, table))
-            expect_stats(stats, table, lost_spread(values))
+            expect_stats(stats, table, "large-mean" if values[0] > 1000 else "small-spread-lost")
 
 
 # NormalizedDataset and denormalize
@@ -488,6 +482,12 @@ def test_normalized_any_input(answer):
         with expect.blame("looks-through-subset" if len(rows) < 8 else "assumes-tensor-dataset"):
             ds = answer.NormalizedDataset(base, stats)
             rules.loader(answer, ds, normalized(rows, stats), tolerance=FORMULA)
+    answer.next_example()
+    inner = answer.NormalizedDataset(pair_list(answer, rough(2, 2)), stats)
+    once = torch.stack([torch.cat(sample) for sample in normalized(rough(2, 2), stats)])
+    with expect.blame("looks-through-subset"):
+        ds = answer.NormalizedDataset(inner, stats)
+        expect.samples(ds, normalized(once, stats), tolerance=FORMULA)
     answer.next_example()
     table = torch.tensor([[0.004, 7.0, 0.003], [-90.0, -2e5, 500.0], [0.0, 0.0, 0.0]])
     stats = tuple(map(torch.tensor, ([0.001, 5.0], [0.0012, 1.0], [-0.002], [0.0015])))
@@ -818,7 +818,8 @@ def test_series_nearly_constant(answer):
         answer.next_example()
         answer.note(EITHER)
         series = torch.tensor([*values, values[0] + 1])
-        expect_series(answer.split_series(series, w=1, n_val=1), series, 1, 1, lost_spread(values))
+        slip = "large-mean" if values[0] > 1000 else "small-spread-lost"
+        expect_series(answer.split_series(series, w=2, n_val=1), series, 2, 1, slip)
 
 
 @series_check(points=1, needs="series_values")

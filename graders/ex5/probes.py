@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 import torch
-from torch.utils.data import ConcatDataset, DataLoader
+from torch.utils.data import ConcatDataset, DataLoader, StackDataset
 
 from loaderlab.checks.probes import Base, probe
 
@@ -22,6 +22,21 @@ class Parent(Base):
     def __getitem__(self, index: int) -> Any:
         x, y = super().__getitem__(index)
         return x if self.transform is None else self.transform(x), y
+
+
+@probe("<a dataset of {samples}, whose labels were once .targets = {targets}>", name="base")
+class Relabelled(Base):
+    """Like a torchvision dataset with a target_transform."""
+
+    def __init__(self, samples: Any, targets: list[int]) -> None:
+        super().__init__(samples)
+        self.targets = targets
+
+
+@probe("StackDataset({xs}, {ys})", name="base")
+def stacked(xs: Any, ys: Any) -> Any:
+    """It has `.datasets`, as a chain does, but they stand side by side."""
+    return StackDataset(xs, ys)
 
 
 @probe("[(torch.linspace({low}, {high}, {size}), 7)] * {count}", name="base")

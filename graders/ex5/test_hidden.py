@@ -217,6 +217,9 @@ def test_transform_independent(answer):
             holds(ds, added(samples, amount), "base-changed")
     answer.next_example()
     expect_pure(answer, partial(transformed, answer))
+    answer.next_example()  # additions alone cannot tell first from last
+    inner = answer.TransformDataset(pairs(2), answer.probe.Constant(5))
+    holds(answer.TransformDataset(inner, answer.probe.Add(1)), [(6, 0), (6, 1)], "base-unwrapped")
 
 
 @transform_check(points=2, needs="transform_samples")
@@ -273,6 +276,9 @@ def test_noisy_size(answer):
     answer.next_example()
     with expect.blame("zero-sigma"):
         expect.samples(answer.NoisyDataset(pairs(2), sigma=0.0), pairs(2))
+    answer.next_example()
+    ds = answer.NoisyDataset(answer.NoisyDataset(answer.probe.ramps(0, 0, 4000, 1), 3.0), 4.0)
+    expect_size(read_noise(answer, ds, torch.zeros(4000), [0]), 5.0, "base-unwrapped")
 
 
 @noisy_check(points=1, needs="noisy_samples")
@@ -431,6 +437,10 @@ def test_chained_rules(answer):
     inner, samples = chained(answer, pairs(1), pairs(1))
     holds(*chained(answer, inner, samples), "seam")
     holds(inner, samples, "base-changed")
+    answer.next_example()
+    holds(
+        *chained(answer, answer.probe.stacked([5, 6], [0, 1]), [(5, 0), (6, 1)]), "base-unwrapped"
+    )
     expect_shared_rules(answer, partial(chained, answer))
 
 
@@ -502,6 +512,11 @@ def test_filtered_rules(answer):
         expect.read(answer.FilteredDataset(pairs(4), keep))
         with expect.blame("input-changed"):
             expect.equal(answer.fetch(keep), labels)
+    answer.next_example()
+    inner = answer.FilteredDataset(pairs(4), {0, 1})
+    holds(*filtered(answer, inner, pairs(2)), "base-unwrapped")
+    answer.next_example()
+    holds(*filtered(answer, answer.probe.Relabelled(pairs(2), [1, 2]), pairs(2)), "base-unwrapped")
     answer.next_example()
     expect_pure(answer, partial(filtered, answer))
     expect_shared_rules(answer, partial(filtered, answer))

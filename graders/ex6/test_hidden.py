@@ -487,6 +487,13 @@ def test_repeats_in_batch(answer):
         if loads != [0]:
             message = f"that loaded {show(loads)} from the base, expected [0]"
             expect.fail(message, mistake if workers else "loads-too-much")
+    answer.next_example()
+    ds, base = build(answer, 2)
+    _, loads = answer.probe.changing_batch(ds, base, [0, 1, 0, 1], 2)
+    if loads not in ([0, 1], [1, 0]):
+        expect.fail(
+            f"that loaded {show(loads)} from the base, expected [0, 1]", "differs-in-worker"
+        )
 
 
 @cache_check(points=1)
@@ -498,6 +505,12 @@ def test_pickles(answer):
     answer.next_example()
     copy, base = answer.probe.pickled_with_base(*build(answer, 1))
     follow(answer, copy, base, 1, [0, 0, 1, 0], "limit-lost-in-pickle")
+    answer.next_example()
+    ds, base = build(answer, 1)
+    ds[0]
+    copy, base = answer.probe.pickled_with_base(ds, base)
+    answer.probe.take_loads(base)
+    follow(answer, copy, base, 1, [1, 0], "limit-lost-in-pickle")
     answer.next_example()
     ds, base = build(answer)
     ds[0]

@@ -176,6 +176,7 @@ def test_every_sample(answer, labels, seed):
 
 @dataset_check(points=2)
 @label_lists
+@example(labels=[0, 1] * 20 + [0] * 21, seed=0)  # two whole rounds and one more
 @example(labels=[0] * 98 + [1] * 2, seed=0)  # in floats, 49 * (2 / 98) is just under 1
 def test_even_repeats(answer, labels, seed):
     """within a class, the numbers of repeats differ by at most one"""
@@ -259,6 +260,10 @@ def test_fetches_each_read(answer):
                     continue
             message = f"the last read gave {show(sample)}, expected a load after number {before}"
             expect.fail(message, "samples-stored")
+    before = base.loads
+    answer.probe.one_batch(ds, [0, 0])
+    if base.loads < before + 2:
+        expect.fail(f"that loaded fewer than 2 samples from {base}", "samples-stored")
     answer.next_example()
     base = answer.put("base", [(torch.tensor([0.0]), 0)])
     ds = answer.BalancedDataset(base)
@@ -343,6 +348,10 @@ def test_loader(answer):
         rules.loader(answer, ds, samples)
     rules.pickles(answer, ds, samples)
     rules.loader(answer, ds, samples, workers=2)
+    answer.next_example()
+    ds = answer.BalancedDataset(answer.probe.subset(answer.probe.subset(parent, order), [0, 1]))
+    if (found := sorted(positions(ds, parent))) != [3, 6]:
+        expect.fail(f"{ds} gives the list's samples {found}, expected [3, 6]", "subset-bypassed")
 
 
 @sampler_check(points=1, needs=())
@@ -393,10 +402,15 @@ def test_sampler_afresh(answer):
     """each pass draws afresh, with or without a generator"""
     for make in (answer.make_balanced_sampler, partial(seeded_sampler, answer)):
         answer.next_example()
-        passes = draw(answer, make(answer.probe.mixed_labels({0: 60, 1: 30})), 90, 4)
+        sampler = make(answer.probe.mixed_labels({0: 60, 1: 30}))
+        passes = draw(answer, sampler, 90, 4)
         # Two right passes hold the same positions with a chance under 1e-20.
         if len({tuple(sorted(draws)) for draws in passes}) < 4:
             message = "two of those passes drew the same positions, expected a new draw each time"
+            expect.fail(message, "same-draws-every-pass")
+        first, second = answer.probe.passes(sampler, 2, 45)
+        if first == second:
+            message = "both passes, stopped after 45 draws, were the same. Expected a new draw"
             expect.fail(message, "same-draws-every-pass")
 
 

@@ -37,6 +37,11 @@ def with_dropout(model: nn.Module, training: bool) -> nn.Module:
     return nn.Sequential(model, nn.Dropout(1.0)).train(training)
 
 
+@probe("{net}[1].train({training})")
+def set_dropout_mode(net: nn.Sequential, training: bool) -> None:
+    net[1].train(training)
+
+
 @probe("getattr(nn, {name})()", name="loss_fn")
 def loss(name: str) -> Any:
     return getattr(nn, name)()

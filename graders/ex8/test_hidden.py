@@ -226,6 +226,13 @@ def set_up(answer, options, weight=WEIGHT, x=X, y=Y, loss="MSELoss"):
     return model, loader, answer.probe.loss(loss)
 
 
+def dropout_net(answer, model, training, layer_training):
+    net = answer.probe.with_dropout(model, training)
+    if layer_training != training:
+        answer.probe.set_dropout_mode(net, layer_training)
+    return net
+
+
 @torch.enable_grad()
 def descend(batches, weight=WEIGHT, x=X, y=Y, loss="MSELoss", lr=0.0, momentum=0.0):
     """The weight after SGD, and each batch's loss before its step and after it."""
@@ -280,6 +287,12 @@ def test_train_steps(answer):
     answer.train_epoch(model, loader, loss_fn, answer.probe.sgd(model, {"lr": 1e-6}))
     weight, _, _ = descend(batches, y=far, lr=1e-6)
     expect.equal(model.weight, weight, tolerance=CLOSE, wrong_value="wrong-steps")
+    answer.next_example()  # momentum moves the weight even when the second batch's loss is 0
+    rows = {"x": torch.tensor([[1.0], [0]]), "y": torch.tensor([[3.0], [0]])}
+    model, loader, loss_fn = set_up(answer, SINGLES[0], **rows)
+    answer.train_epoch(model, loader, loss_fn, answer.probe.sgd(model, settings))
+    weight, _, _ = descend([[0], [1]], **rows, **settings)
+    expect.equal(model.weight, weight, tolerance=CLOSE, wrong_value="wrong-steps")
 
 
 @train_check(points=1, needs="train_steps")
@@ -326,10 +339,10 @@ def test_train_any_loss(answer):
 @train_check(points=1)
 def test_train_mode(answer):
     """every batch runs in training mode, whichever mode the model arrives in"""
-    for training in (False, True):
+    for training, layer_training in [(False, False), (True, True), (True, False)]:
         answer.next_example()
         model, loader, loss_fn = set_up(answer, UNEVEN[0])
-        net = answer.probe.with_dropout(model, training)
+        net = dropout_net(answer, model, training, layer_training)
         answer.note("in training mode net outputs 0, so its weight gets no gradient")
         answer.train_epoch(net, loader, loss_fn, answer.probe.sgd(net, {"lr": 0.05}))
         expect.equal(model.weight, WEIGHT, wrong_value="not-training-mode")
@@ -358,12 +371,12 @@ def test_evaluate_mean_loss(answer):
 @evaluate_check(points=1)
 def test_evaluate_mode(answer):
     """every batch runs in evaluation mode, whichever mode the model arrives in"""
-    for training in (True, False):
+    for training, layer_training in [(True, True), (False, False), (False, True)]:
         answer.next_example()
         # Equal rows, so that any way of averaging gives the same loss.
         ones = torch.ones(2, 1)
         model, loader, loss_fn = set_up(answer, {"batch_size": 1}, x=3 * ones, y=2 * ones)
-        net = answer.probe.with_dropout(model, training)
+        net = dropout_net(answer, model, training, layer_training)
         answer.note("net outputs x in evaluation mode, and 0 in training mode")
         result = answer.evaluate(model=net, loader=loader, loss_fn=loss_fn)
         result = result.item() if torch.is_tensor(result) and result.numel() == 1 else result
@@ -513,6 +526,7 @@ def test_pipeline_standardized(answer):
         {"price": prices(20), "rooms": rough(20, 3), "area": range(50, 70)},
         {"year": years, "price_2019": rough(20, 5), "price": prices(20), "crime": rates}
         | {"id": list(range(20)), "height": [-v / 8 for v in rough(20, 13)]},
+        {"acres": [500, *(i % 3 for i in range(39))], "price": list(range(40))},  # an outlier
     ]
     for number, columns in enumerate(tables):
         answer.next_example()
@@ -556,7 +570,7 @@ def test_pipeline_loaders(answer):
     path = coded_table(answer)
     train, val = unpack(answer, answer.build_pipeline(path, 1))
     n_train, held_out = len(decode(answer, train)), decode(answer, val)
-    for batch_size in (2, 7):
+    for batch_size in (2, 60, 7):
         train, val = unpack(answer, answer.build_pipeline(path, batch_size))
         expect_train_sizes(train, epoch(answer, train, 6), n_train, batch_size)
         expect_val_sizes(val, epoch(answer, val, 6), len(held_out), batch_size)

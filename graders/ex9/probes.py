@@ -132,6 +132,15 @@ def npy_zeros(shape, dtype, order):
     return path
 
 
+@probe("os.replace({source}, {target})")
+def replace_file(source, target):
+    """Whether it worked: Windows cannot replace a file while it is mapped."""
+    with suppress(PermissionError):
+        os.replace(source, target)
+        return True
+    return False
+
+
 @probe("np.load({path})")
 def load(path):
     return np.load(path)

@@ -12,7 +12,7 @@ import pytest
 import torch
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
-from PIL import Image
+from PIL import ExifTags, Image
 
 from loaderlab.checks import expect, rules
 
@@ -33,8 +33,8 @@ def picture(seed, height=1, width=2, mode="RGB", top=256):
     return image
 
 
-def encode(image, name=".png"):
-    image.save(data := io.BytesIO(), FORMATS.get(name.rpartition(".")[2].lower(), "PNG"))
+def encode(image, name=".png", **options):
+    image.save(data := io.BytesIO(), FORMATS.get(name.rpartition(".")[2].lower(), "PNG"), **options)
     return np.frombuffer(data.getvalue(), np.uint8)
 
 
@@ -142,7 +142,7 @@ def test_image_pixels(answer, height, width, top):
 
 @image_check(points=2, needs="image_pixels")
 def test_image_modes(answer):
-    """grey, palette and RGBA images are converted to RGB"""
+    """grey, palette and RGBA images are converted to RGB, and changed in no other way"""
     clear = picture(1, 2, 3, "P", top=2)
     clear.info["transparency"] = 0
     files = [(picture(1, 2, 3, mode), "cat/a.png") for mode in ("L", "P", "RGBA")]
@@ -154,6 +154,13 @@ def test_image_modes(answer):
         answer.note(f"the image has mode {image.mode}, and is {image.height} by {image.width}")
         with expect.blame("not-converted"):
             expect.samples(answer.ImageFolderDataset(root), [(decode(content), 0)], **CLOSE)
+    answer.next_example()
+    (turned := Image.Exif())[ExifTags.Base.Orientation] = 6
+    content = encode(picture(1), "a.jpg", exif=turned)
+    root = answer.probe.folder(["cat/a.jpg"], [content], "data")
+    answer.note("the image is 1 by 2, with a camera's note to turn it")
+    with expect.blame("image-turned"):
+        expect.samples(answer.ImageFolderDataset(root), [(decode(content), 0)], **CLOSE)
 
 
 @image_check(points=2)
@@ -413,12 +420,23 @@ def test_memmap_copies(answer):
 def test_memmap_indexing(answer):
     """indices follow the shared rules, and reading changes nothing, here or in another dataset"""
     expect_indexing(answer, partial(build_rows, answer, 3))
+    answer.next_example()
+    path, labels = answer.probe.npy(table(1, 2)), answer.probe.npy(np.arange(1))
+    own_samples(answer.MemmapDataset(path, labels), 1)
+    newer = answer.probe.npy(table(1, 2, seed=1))
+    samples = own_samples(answer.MemmapDataset(newer, labels), 1)
+    if answer.probe.replace_file(newer, path):
+        with expect.blame("state-carried-over"):
+            expect.samples(answer.MemmapDataset(path, labels), samples)
 
 
 @memmap_check(points=1)
 def test_memmap_loader(answer):
     """it is a Dataset that pickles and works in a DataLoader, with workers too"""
     expect_loading(answer, *build_rows(answer, 7))
+    answer.next_example()
+    paths = answer.probe.npy_by_columns(table(3, 2, "float64")), answer.probe.npy(np.arange(3))
+    rules.pickles(answer, ds := answer.MemmapDataset(*paths), own_samples(ds, 3))
     path, labels = zero_files(answer, (2, 40_000))  # rows larger than a file's buffer
     ds = answer.MemmapDataset(path, labels)
     ds[0]

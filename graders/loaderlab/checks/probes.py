@@ -129,6 +129,11 @@ def through_loader(dataset: Any, batch_size: int, workers: int, limit: int) -> l
         )
 
 
+@probe("next(iter(DataLoader({dataset}, batch_sampler=[{indices}], collate_fn=list)))")
+def one_batch(dataset: Any, indices: list[int]) -> Any:
+    return next(iter(DataLoader(dataset, batch_sampler=[indices], collate_fn=list)))
+
+
 @contextmanager
 def epoch(loader: Iterable[Any]) -> Iterator[Iterator[Any]]:
     """One pass over a loader. Left to the garbage collector, ending a worker can stall for 5 s."""

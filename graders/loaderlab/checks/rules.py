@@ -78,6 +78,10 @@ def loader(
     with expect.blame("loader-differs"):
         loaded = answer.probe.through_loader(dataset, 3, workers, len(samples) + 1)
         expect.equal(loaded, list(samples), **options)
+        if (count := len(samples)) > 1 and not workers:  # as a sampler might draw them
+            indices = [count - 1, 0, count // 2, 0]
+            batch = answer.probe.one_batch(dataset, indices)
+            expect.equal(batch, [samples[i] for i in indices], **options)
 
 
 def pickles(answer: Answer, dataset: Any, samples: Sequence[Any], **options: Any) -> None:

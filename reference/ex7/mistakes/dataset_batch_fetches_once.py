@@ -1,0 +1,9 @@
+"""Fetches a sample once for a batch that holds it twice."""
+
+MISTAKE = "samples-stored"
+
+
+class BalancedDataset:
+    def __getitems__(self, indices):
+        fetched = {p: self.base[p] for p in {self.positions[i] for i in indices}}
+        return [fetched[self.positions[i]] for i in indices]
