@@ -1,5 +1,9 @@
 """`verify` passes on the course, and fails on each kind of flaw."""
 
+import inspect
+import runpy
+from string import Formatter
+
 import pytest
 
 from support import (
@@ -20,6 +24,17 @@ def test_the_course(name):
     assert done.returncode == 0, done.stdout + done.stderr
     assert len(list(ROOT.glob(f"reference/{name}/mistakes/*.py"))) >= 10
     assert len(list(ROOT.glob(f"reference/{name}/alternatives/*.py"))) >= 2
+
+
+@pytest.mark.parametrize(
+    "path", sorted(ROOT.glob("graders/**/probes.py")), ids=lambda path: path.parent.name
+)
+def test_probes_show_only_their_own_arguments(path):
+    # The text is filled in only at a failure, where a wrong name would be a grader error.
+    for name, probe in runpy.run_path(str(path)).items():
+        if display := getattr(probe, "probe_display", None):
+            shown = {field for _, field, _, _ in Formatter().parse(display[0]) if field}
+            assert shown <= set(inspect.signature(probe).parameters), name
 
 
 def test_each_kind_of_flaw_is_reported(tmp_path):
