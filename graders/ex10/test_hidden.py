@@ -136,6 +136,7 @@ def test_stream_quoting(answer):
         ('note,x,y\n"a\nb",1,2\nc,3,4\n', "x"),
         ('x,note,y\n"1","say ""9"",\n9,9,9",2\n3,#\'é,"4"\n', "x"),
         ('"größe,\nin m","y"\n1,2\n3,4\n', "größe,\nin m"),
+        ("x,a,b,y\n1,'c,d',2\n3,'e,f',4\n", "x"),
         ('note,x,y\r\n"a\r\nb",1,2\r\nc,3,4\r\n', "x"),
     ]:
         with expect.blame("fields-misread"):

@@ -293,6 +293,8 @@ def collate(answer, *args, **kwargs):
 @example(captions=[[5]], pad_id=0)
 @example(captions=[[5, 0], [4]], pad_id=2)
 @example(captions=[[5], [2**24 + 1, 3], [6]], pad_id=-100)
+@example(captions=[[5, 6], [4]], pad_id=2**24 + 1)
+@example(captions=[[5, 6], [4]], pad_id=10**15 - 1)
 @example(captions=[[1] * (i * 17 % 600 + 1) for i in range(40)], pad_id=50_256)
 def test_tokens(answer, captions, pad_id):
     """tokens is int64 (B, L): the captions in order, padded on the right with pad_id"""

@@ -16,6 +16,15 @@ def tensor_dataset(x: torch.Tensor, y: torch.Tensor) -> TensorDataset:
     return TensorDataset(x, y)
 
 
+@probe("<a subclass of TensorDataset({x}, {y}) whose __getitem__ doubles x and y>", name="data")
+class Doubling(TensorDataset):
+    def __init__(self, x: torch.Tensor, y: torch.Tensor) -> None:
+        super().__init__(x, y)
+
+    def __getitem__(self, index: int) -> tuple[torch.Tensor, ...]:
+        return tuple(2 * part for part in super().__getitem__(index))
+
+
 @probe("list(zip({x}, {y}))", name="data")
 def pair_list(x: torch.Tensor, y: torch.Tensor) -> list[Any]:
     return list(zip(x, y, strict=True))

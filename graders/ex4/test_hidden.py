@@ -98,6 +98,8 @@ def every_base(answer, table):
     answer.next_example()
     answer.note("base takes only an integer from 0 to len - 1 as an index")
     yield answer.probe.Base(pairs(table)), table
+    answer.next_example()
+    yield answer.probe.Doubling(table[:, :-1] / 2, table[:, -1:] / 2), table
     # Rows 2 to 7, then 3 to 6: `identify` needs unbroken runs.
     outer, inner = [6, 2, 4, 7, 3, 5], [5, 0, 4, 2]
     for build in (tensor_dataset, pair_list):
