@@ -219,14 +219,15 @@ def test_split_subsets(answer):
     """the result is a list of Subsets of any dataset or list, which is left as it was"""
     table = numbered(8)
     data = tensor_dataset(answer, table)
-    fractions = answer.put("fractions", [0.5, 0.5])
+    shares = [0.2, 0.7, 0.1]  # in no order, and as floats their sum is not quite 1
+    fractions = answer.put("fractions", shares)
     parts = answer.split_dataset(dataset=data, fractions=fractions, seed=MAX_SEED)
-    if not isinstance(expect_parts(parts, [0.5, 0.5]), list):
+    if not isinstance(expect_parts(parts, shares), list):
         expect.fail("that returned a tuple, expected a list", "wrong-type")
     for part in parts:
         expect.instance(part, "Subset", mistake="not-subsets")
         expect.equal(answer.probe.points_into(part, data), True, wrong_value="not-subsets")
-    expect.equal(answer.fetch(fractions), [0.5, 0.5], wrong_value="input-changed")
+    expect.equal(answer.fetch(fractions), shares, wrong_value="input-changed")
     for data, rows in every_base(answer, table):
         parts = split(answer, data, [0.5, 0.5], 1)
         members = answer.probe.row_numbers(parts)
@@ -390,7 +391,7 @@ def test_stats_any_dataset(answer):
 @stats_check(points=1, needs="stats_values")
 def test_stats_many_rows(answer):
     """every row counts equally, however many there are"""
-    for count in (35, 301, 5197):
+    for count in (35, 301, 10_397):
         answer.next_example()
         x = torch.arange(float(count))
         stats = answer.fit_stats(answer.probe.numbered(count))

@@ -4,5 +4,5 @@ MISTAKE = "rows-weighted-unequally"
 
 
 def fit_stats(dataset):
-    x, y = next(iter(torch.utils.data.DataLoader(dataset, batch_size=5000)))
+    x, y = next(iter(torch.utils.data.DataLoader(dataset, batch_size=10_000)))
     return *_mean_and_scale(x), *_mean_and_scale(y)
