@@ -32,13 +32,14 @@ CYCLES_PER_SECOND = 2e9  # roughly; no verdict depends on the card's real clock
 PATIENCE = (0.1, 0.5, 2.5)
 
 Pair = namedtuple("Pair", ["left", "right"])
+Single = namedtuple("Single", ["only"])
 
 
 # Building and describing batches
 
 
 def _build(module: ModuleType, source: str) -> Any:
-    names = {"tensor": torch.tensor, "torch": torch, "np": np, "Pair": Pair}
+    names = {"tensor": torch.tensor, "torch": torch, "np": np, "Pair": Pair, "Single": Single}
     return eval(source, names | {"Batch": getattr(module, "Batch", None)})
 
 
@@ -70,8 +71,8 @@ def _form(module: ModuleType, value: Any, tensors: list[torch.Tensor]) -> str:
         return f"[{parts(value)}]"
     if type(value) is tuple:
         return f"({parts(value)}{',' * (len(value) == 1)})"
-    if type(value) is Pair:
-        return f"Pair({parts(value)})"
+    if type(value) in (Pair, Single):
+        return f"{type(value).__name__}({parts(value)})"
     plain = value is None or isinstance(value, int | float | str | bytes | range | np.ndarray)
     return repr(value) if plain else f"<{type(value).__name__}>"
 
@@ -156,6 +157,7 @@ class _StandIn(_Watcher):
         self.recorded: set[int] = set()  # those that record_stream tied to the caller's stream
         self.local = threading.local()
         self.default_stream: Any = None
+        self.caller_stream: Any = None
         self._caller = threading.current_thread()
         # By storage, so that views follow. Holding the tensor keeps its address from being reused.
         self._places: dict[int, tuple[torch.Tensor, torch.device]] = {}
@@ -168,7 +170,7 @@ class _StandIn(_Watcher):
         return getattr(self.local, "device", 0)
 
     def role(self, stream: Any) -> str:
-        return "caller" if stream is self.default_stream else "side"
+        return "caller" if stream is self.caller_stream else "side"
 
     def indexed(self, named: Any) -> torch.device:
         device = _device("cuda" if named is None else named)
@@ -270,7 +272,7 @@ def _cuda_names(gpu: _StandIn) -> dict[Any, dict[str, Any]]:
     def record_stream(tensor: torch.Tensor, stream: Any = None, s: Any = None) -> None:
         if not isinstance(stream or s, Stream) or not tensor.is_cuda:
             raise RuntimeError("record_stream needs a CUDA tensor and a stream")
-        if (stream or s) is gpu.default_stream:
+        if (stream or s) is gpu.caller_stream:
             gpu.recorded.add(_storage(tensor))
 
     def set_stream(stream: Any) -> None:
@@ -342,7 +344,7 @@ def _cuda_names(gpu: _StandIn) -> dict[Any, dict[str, Any]]:
     def use_stream(stream: Any) -> Any:
         return stream or nullcontext()
 
-    gpu.default_stream = Stream()
+    gpu.default_stream = gpu.caller_stream = Stream()
     common = {
         "is_available": lambda: True,
         "device_count": lambda: 2,
@@ -479,8 +481,12 @@ class Passes:
         return iter([torch.tensor([self._passes, n]) for n in range(self._count)])
 
 
+def _loader_of(module: ModuleType, batches: list[str]) -> _Loader:
+    return _Loader(len(batches), lambda n: _build(module, batches[n]))
+
+
 def _prefetch(module: ModuleType, batches: list[str], device: str) -> dict[str, Any]:
-    loader = _Loader(len(batches), lambda n: _build(module, batches[n]))
+    loader = _loader_of(module, batches)
     prefetcher = module.Prefetcher(loader, _build(module, device))
     epochs = [list(islice(prefetcher, len(batches) + 1)) for _ in range(2)]
     return {"loader": list(loader), "epochs": epochs}
@@ -521,17 +527,38 @@ def prefetch_requests(needed: Any, count: int) -> dict[str, Any]:
         }
 
 
-@probe("list(Prefetcher(<a loader of {batches}>, 'cuda:0'))")
+@probe(
+    "prefetcher = Prefetcher(<a loader of {batches}>, 'cuda:0')\n"
+    "next(iter(prefetcher)); list(prefetcher)"
+)
+def prefetch_after_break(needed: Any, batches: list[str]) -> dict[str, Any]:
+    with _stand_in() as (module, _):
+        loader = _loader_of(module, batches)
+        prefetcher = module.Prefetcher(loader, "cuda:0")
+        next(iter(prefetcher), None)
+        epoch = list(islice(prefetcher, len(batches) + 1))
+        return _describe_epochs(module, {"loader": list(loader), "epochs": [epoch]})
+
+
+@probe(
+    "prefetcher = Prefetcher(<a loader of {batches}>, 'cuda:0')\n"
+    "list(prefetcher), twice, and then again inside torch.cuda.stream(torch.cuda.Stream())"
+)
 def prefetch_precautions(needed: Any, batches: list[str]) -> dict[str, Any]:
-    """Who waited for whom, and whether record_stream covered every tensor."""
+    """On each of the caller's streams: who waited for whom, and whether all was recorded on it."""
     with _stand_in() as (module, gpu):
-        epochs = _prefetch(module, batches, "'cuda:0'")["epochs"]
-        yielded = {_storage(tensor) for tensor in _gpu_tensors(module, epochs)}
-        # An answer may yield something that it made from the copy, and protect either.
-        return {
-            "waits": gpu.waits,
-            "recorded": any(s <= gpu.recorded for s in (yielded, gpu.filled)),
-        }
+        prefetcher = module.Prefetcher(_loader_of(module, batches), "cuda:0")
+        seen = {}
+        for name, stream in [("default", gpu.default_stream), ("new", torch.cuda.Stream())]:
+            gpu.caller_stream = stream
+            with stream:
+                epochs = [list(islice(prefetcher, len(batches) + 1)) for _ in range(2)]
+            yielded = {_storage(tensor) for tensor in _gpu_tensors(module, epochs)}
+            # An answer may yield something that it made from the copy, and protect either.
+            recorded = any(storages <= gpu.recorded for storages in (yielded, gpu.filled))
+            seen[name] = {"waits": gpu.waits, "recorded": recorded}
+            gpu.waits, gpu.recorded, gpu.filled = set(), set(), set()
+        return seen
 
 
 # The real GPU
@@ -586,7 +613,7 @@ def _gpu() -> Iterator[tuple[ModuleType, _Spy]]:
 
 
 def _pinned_batch(module: ModuleType, rows: torch.Tensor) -> Any:
-    first, x, y = (row.clone().pin_memory() for row in rows)
+    first, x, y = (row.clone().pin_memory().t() for row in rows)
     return {"a": first, "b": [module.Batch(x, y)]}
 
 

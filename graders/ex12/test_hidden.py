@@ -48,6 +48,7 @@ def wrap(parts):
 
 nests = wrap(st.recursive(st.sampled_from(["T", "Batch(T, T)", "7"]), wrap, max_leaves=4))
 TWO = numbered("Batch(T, T)")
+ON_A_GPU = ["Batch(T.to('cuda:0'), T.to('cuda:0'))", "Batch(T.to('cuda:1'), T)"]
 KINDS = ["T", "Batch(T, T)", "(T, T)", "{'x': [T, 'word'], 'y': Pair(Batch(T, T), None)}", "[T]"]
 
 
@@ -120,11 +121,13 @@ def stamps(*shape):
 @without_gpu
 def test_pins_both(answer):
     """pin_memory() returns a Batch with both tensors pinned"""
-    seen = answer.probe.on_stand_in(answer.Batch, TWO, Code("batch.pin_memory()"))
-    expect_moved(seen, "cpu", form="result-dropped")
-    for name, pinned in zip("xy", seen["result"]["pinned"], strict=True):
-        if not pinned:
-            expect.fail(f"The result's {name} is not pinned.", "not-pinned")
+    for nest in ["Batch(T, T)", "Batch(T.pin_memory(), T)", "Batch(T, T.pin_memory())"]:
+        answer.next_example()
+        seen = answer.probe.on_stand_in(answer.Batch, numbered(nest), Code("batch.pin_memory()"))
+        expect_moved(seen, "cpu", form="result-dropped")
+        for name, pinned in zip("xy", seen["result"]["pinned"], strict=True):
+            if not pinned:
+                expect.fail(f"The result's {name} is not pinned.", "not-pinned")
 
 
 @batch_check(points=2)
@@ -140,6 +143,10 @@ def test_batch_to_device(answer):
         answer.next_example()
         seen = answer.probe.on_stand_in(answer.Batch, TWO, Code(f"batch.to({named})"))
         expect_moved(seen, device, form="result-dropped")
+    for nest in ON_A_GPU:
+        answer.next_example()
+        seen = answer.probe.on_stand_in(answer.Batch, numbered(nest), Code("batch.to('cuda:1')"))
+        expect_moved(seen, "cuda:1", form="result-dropped")
 
 
 @batch_check(points=2, needs="batch_to_device")
@@ -242,6 +249,7 @@ def test_really_pinned(answer):
 @given(nest=nests)
 @example(nest="Pair(T, T)")
 @example(nest="(T,)")
+@example(nest="Single(T)")
 @example(nest="[Batch(T, T)]")
 @example(nest="[(), [], {}]")
 @example(nest="{1: T, (2, 3): [T]}")
@@ -258,6 +266,8 @@ def test_form_kept(answer, nest):
 @few()
 @given(nest=nests, device=st.just("'cuda:1'"))
 @example(nest="T", device="'cuda:1'")
+@example(nest="T.to('cuda:0')", device="'cuda:1'")
+@example(nest=f"[{', '.join(ON_A_GPU)}]", device="'cuda:1'")
 @example(nest="Batch(T, T)", device="torch.device('cuda:1')")
 @example(nest="[{'a': (Pair(T, [Batch(T, T)]),)}]", device="'cuda:1'")
 @without_gpu
@@ -295,7 +305,7 @@ def test_argument_unchanged(answer):
 @move_check(points=1, gpu=True)
 def test_copies_from_pinned(answer):
     """on a GPU, a pinned tensor is copied straight from its pinned memory"""
-    seen = answer.probe.gpu_sources(answer.move_to, stamps(3))
+    seen = answer.probe.gpu_sources(answer.move_to, stamps(3, 2))  # arrive transposed
     expect_moved(seen, "cuda:0")
     if not all(seen["from pinned"]):
         expect.fail("A copy to the GPU was made from pageable memory.", "pinning-lost")
@@ -363,6 +373,11 @@ def test_all_batches_on_cuda(answer):
         answer.next_example()
         seen = answer.probe.prefetch(answer.Prefetcher, kinds(count), Code(device), True)
         expect_epochs(seen["epochs"], seen["loader"], "cuda:0")
+    answer.next_example()
+    seen = answer.probe.prefetch_after_break(answer.Prefetcher, kinds(3))
+    if (count := len(seen["epochs"][0])) != 3:
+        expect.fail(f"The second loop had {count} batches, expected 3", "one-epoch-only")
+    expect_epochs(seen["epochs"], seen["loader"], "cuda:0", values="one-epoch-only")
 
 
 @prefetch_check(points=2, needs="all_batches_on_cuda")
@@ -393,20 +408,20 @@ def test_side_stream(answer):
 @without_gpu
 def test_asks_to_wait(answer):
     """on CUDA, something makes the caller wait for a copy"""
-    waits = answer.probe.prefetch_precautions(answer.Prefetcher, kinds(4))["waits"]
-    if not {("caller", "side"), ("host", "side")} & waits:
-        message = "Neither the caller's stream nor the CPU ever waited for the side stream."
-        expect.fail(message, "used-before-copied")
+    for name, seen in answer.probe.prefetch_precautions(answer.Prefetcher, kinds(4)).items():
+        if not {("caller", "side"), ("host", "side")} & seen["waits"]:
+            message = f"Neither the caller's {name} stream nor the CPU waited for the side stream."
+            expect.fail(message, "used-before-copied")
 
 
 @prefetch_check(points=1, needs="side_stream")
 @without_gpu
 def test_asks_to_keep_memory(answer):
     """on CUDA, something keeps a batch's memory from being reused too early"""
-    seen = answer.probe.prefetch_precautions(answer.Prefetcher, kinds(4))
-    if not (seen["recorded"] or {("side", "caller"), ("host", "caller")} & seen["waits"]):
-        message = "Nothing waits for the caller's stream, and some tensor is not recorded on it."
-        expect.fail(message, "memory-reused")
+    for name, seen in answer.probe.prefetch_precautions(answer.Prefetcher, kinds(4)).items():
+        if not (seen["recorded"] or {("side", "caller"), ("host", "caller")} & seen["waits"]):
+            message = f"Nothing waits for the caller's {name} stream"
+            expect.fail(f"{message}, and some tensor is not recorded on it.", "memory-reused")
 
 
 @prefetch_check(points=1, gpu=True)

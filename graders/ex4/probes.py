@@ -11,11 +11,6 @@ from loaderlab.checks.probes import probe
 MAX_ROWS = 10_000
 
 
-@probe("TensorDataset({x}, {y})", name="data")
-def tensor_dataset(x: torch.Tensor, y: torch.Tensor) -> TensorDataset:
-    return TensorDataset(x, y)
-
-
 @probe("<a subclass of TensorDataset({x}, {y}) whose __getitem__ doubles x and y>", name="data")
 class Doubling(TensorDataset):
     def __init__(self, x: torch.Tensor, y: torch.Tensor) -> None:

@@ -24,15 +24,6 @@ class Parent(Base):
         return x if self.transform is None else self.transform(x), y
 
 
-@probe("<a dataset of {samples}, whose labels were once .targets = {targets}>", name="base")
-class Relabelled(Base):
-    """Like a torchvision dataset with a target_transform."""
-
-    def __init__(self, samples: Any, targets: list[int]) -> None:
-        super().__init__(samples)
-        self.targets = targets
-
-
 @probe("StackDataset({xs}, {ys})", name="base")
 def stacked(xs: Any, ys: Any) -> Any:
     """It has `.datasets`, as a chain does, but they stand side by side."""

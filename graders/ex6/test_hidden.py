@@ -487,6 +487,11 @@ def test_repeats_in_batch(answer):
         if loads != [0]:
             message = f"that loaded {show(loads)} from the base, expected [0]"
             expect.fail(message, mistake if workers else "loads-too-much")
+    answer.next_example()  # a Subset can load a whole batch in one call
+    base = answer.probe.Base([sample])
+    ds = answer.CachedDataset(answer.probe.subset(base, [0]))
+    answer.probe.one_batch(ds, [0, 0])
+    expect_loads(answer, base, [0], "loads-too-much")
     answer.next_example()
     ds, base = build(answer, 2)
     _, loads = answer.probe.changing_batch(ds, base, [0, 1, 0, 1], 2)
@@ -505,12 +510,13 @@ def test_pickles(answer):
     answer.next_example()
     copy, base = answer.probe.pickled_with_base(*build(answer, 1))
     follow(answer, copy, base, 1, [0, 0, 1, 0], "limit-lost-in-pickle")
-    answer.next_example()
-    ds, base = build(answer, 1)
-    ds[0]
-    copy, base = answer.probe.pickled_with_base(ds, base)
-    answer.probe.take_loads(base)
-    follow(answer, copy, base, 1, [1, 0], "limit-lost-in-pickle")
+    for limit, reads in [(1, [1, 0]), (2, [1, 2, 1, 0, 2])]:  # whether or not 0 came along
+        answer.next_example()
+        ds, base = build(answer, limit)
+        ds[0]
+        copy, base = answer.probe.pickled_with_base(ds, base)
+        answer.probe.take_loads(base)
+        follow(answer, copy, base, limit, reads, "limit-lost-in-pickle")
     answer.next_example()
     ds, base = build(answer)
     ds[0]

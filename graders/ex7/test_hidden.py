@@ -352,6 +352,14 @@ def test_loader(answer):
     ds = answer.BalancedDataset(answer.probe.subset(answer.probe.subset(parent, order), [0, 1]))
     if (found := sorted(positions(ds, parent))) != [3, 6]:
         expect.fail(f"{ds} gives the list's samples {found}, expected [3, 6]", "subset-bypassed")
+    answer.next_example()
+    table = answer.probe.tensor_dataset(torch.arange(4.0)[:, None], torch.tensor([0, 0, 0, 1]))
+    nested = answer.probe.subset(answer.probe.subset(table, [3, 2, 1, 0]), [0, 1, 2])
+    if (found := sorted(positions(ds := answer.BalancedDataset(nested), parent))) != [1, 2, 3, 3]:
+        expect.fail(f"{ds} gives the rows {found}, expected [1, 2, 3, 3]", "subset-bypassed")
+    answer.next_example()
+    base = answer.probe.Relabelled(samples := pairs([0, 0, 1]), [0, 1, 2])
+    expect_balanced(answer.BalancedDataset(base), samples, "trusts-targets")
 
 
 @sampler_check(points=1, needs=())

@@ -18,7 +18,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 import torch
-from torch.utils.data import DataLoader, Dataset, Subset
+from torch.utils.data import DataLoader, Dataset, Subset, TensorDataset
 
 from loaderlab.checks.memory import MemoryMeter
 
@@ -56,6 +56,20 @@ class Base(Dataset[Any]):
             raise IndexError(f"index {index} is out of range for {len(self)} samples")
         self.loads.append(int(index))
         return self._samples[index]
+
+
+@probe("<a dataset of {samples}, whose labels were once .targets = {targets}>", name="base")
+class Relabelled(Base):
+    """Like a torchvision dataset with a target_transform."""
+
+    def __init__(self, samples: Any, targets: list[int]) -> None:
+        super().__init__(samples)
+        self.targets = targets
+
+
+@probe("TensorDataset({x}, {y})", name="data")
+def tensor_dataset(x: torch.Tensor, y: torch.Tensor) -> TensorDataset:
+    return TensorDataset(x, y)
 
 
 @probe("")

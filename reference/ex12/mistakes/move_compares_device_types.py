@@ -1,0 +1,16 @@
+"""Takes a tensor on any GPU to be in place."""
+
+MISTAKE = "wrong-device"
+
+
+def move_to(batch, device):
+    if torch.is_tensor(batch) and batch.device.type == torch.device(device).type:
+        return batch
+    if isinstance(batch, (torch.Tensor, Batch)):
+        return batch.to(device, non_blocking=True)
+    if isinstance(batch, dict):
+        return {key: move_to(value, device) for key, value in batch.items()}
+    if isinstance(batch, (tuple, list)):
+        parts = [move_to(part, device) for part in batch]
+        return type(batch)(*parts) if hasattr(batch, "_fields") else type(batch)(parts)
+    return batch

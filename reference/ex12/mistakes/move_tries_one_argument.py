@@ -1,0 +1,17 @@
+"""Unpacks only after a TypeError, which a named tuple of one field does not raise."""
+
+MISTAKE = "form-changed"
+
+
+def move_to(batch, device):
+    if isinstance(batch, (torch.Tensor, Batch)):
+        return batch.to(device, non_blocking=True)
+    if isinstance(batch, dict):
+        return {key: move_to(value, device) for key, value in batch.items()}
+    if isinstance(batch, (tuple, list)):
+        parts = [move_to(part, device) for part in batch]
+        try:
+            return type(batch)(parts)
+        except TypeError:
+            return type(batch)(*parts)
+    return batch
