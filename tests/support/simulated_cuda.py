@@ -180,6 +180,7 @@ def simulated_cuda():
     cuda = {
         "Event": Event,
         "Stream": Stream,
+        "StreamContext": lambda stream: stream or nullcontext(),
         "_sleep": lambda cycles: gpu.enqueue(lambda: None, cycles / probes.CYCLES_PER_SECOND),
         "current_stream": gpu.current_stream,
         "default_stream": lambda device=None: gpu.default_stream,
@@ -187,6 +188,7 @@ def simulated_cuda():
         "is_available": lambda: True,
         "memory_allocated": lambda: sum(b.data.nbytes for b in gpu.blocks.values()),
         "set_device": torch.cuda._get_device_index,  # as the real one begins; it may raise
+        "set_stream": lambda stream: setattr(gpu.local, "stream", stream),
         "stream": lambda stream: stream or nullcontext(),
         "synchronize": gpu.synchronize,
     }
