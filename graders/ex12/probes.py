@@ -613,6 +613,7 @@ def _gpu() -> Iterator[tuple[ModuleType, _Spy]]:
 
 
 def _pinned_batch(module: ModuleType, rows: torch.Tensor) -> Any:
+    # Transposed, so that contiguous() makes a pageable copy of a 2-D row.
     first, x, y = (row.clone().pin_memory().t() for row in rows)
     return {"a": first, "b": [module.Batch(x, y)]}
 

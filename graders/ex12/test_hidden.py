@@ -134,19 +134,16 @@ def test_pins_both(answer):
 @without_gpu
 def test_batch_to_device(answer):
     """to() moves both tensors to the very device that it is given, and alters neither"""
-    for named, device in [
-        ("'cuda'", "cuda:0"),
-        ("'cuda:1'", "cuda:1"),
-        ("torch.device('cuda', 1)", "cuda:1"),
-        ("'cpu'", "cpu"),
+    for batch, named, device in [
+        (TWO, "'cuda'", "cuda:0"),
+        (TWO, "'cuda:1'", "cuda:1"),
+        (TWO, "torch.device('cuda', 1)", "cuda:1"),
+        (TWO, "'cpu'", "cpu"),
+        *[(numbered(nest), "'cuda:1'", "cuda:1") for nest in ON_A_GPU],
     ]:
         answer.next_example()
-        seen = answer.probe.on_stand_in(answer.Batch, TWO, Code(f"batch.to({named})"))
+        seen = answer.probe.on_stand_in(answer.Batch, batch, Code(f"batch.to({named})"))
         expect_moved(seen, device, form="result-dropped")
-    for nest in ON_A_GPU:
-        answer.next_example()
-        seen = answer.probe.on_stand_in(answer.Batch, numbered(nest), Code("batch.to('cuda:1')"))
-        expect_moved(seen, "cuda:1", form="result-dropped")
 
 
 @batch_check(points=2, needs="batch_to_device")
@@ -376,7 +373,7 @@ def test_all_batches_on_cuda(answer):
     answer.next_example()
     seen = answer.probe.prefetch_after_break(answer.Prefetcher, kinds(3))
     if (count := len(seen["epochs"][0])) != 3:
-        expect.fail(f"The second loop had {count} batches, expected 3", "one-epoch-only")
+        expect.fail(f"The second loop's length was {count}, expected 3", "one-epoch-only")
     expect_epochs(seen["epochs"], seen["loader"], "cuda:0", values="one-epoch-only")
 
 

@@ -332,7 +332,7 @@ def test_pure(answer):
 
 @dataset_check(points=2)
 def test_loader(answer):
-    """it is a Dataset that takes np.int64 indices, pickles, and loads, also over a Subset"""
+    """over a Subset or any base, it is a Dataset that takes np.int64 indices, pickles and loads"""
     # The largest class has four samples in the parent and in the subset.
     parent, order = pairs([1, 1, 0, 1, 0, 0, 0, 1]), [6, 3, 2, 5, 0, 4]
     ds = answer.BalancedDataset(answer.probe.subset(answer.probe.Base(parent), order))
@@ -355,7 +355,8 @@ def test_loader(answer):
     answer.next_example()
     table = answer.probe.tensor_dataset(torch.arange(4.0)[:, None], torch.tensor([0, 0, 0, 1]))
     nested = answer.probe.subset(answer.probe.subset(table, [3, 2, 1, 0]), [0, 1, 2])
-    if (found := sorted(positions(ds := answer.BalancedDataset(nested), parent))) != [1, 2, 3, 3]:
+    ds = answer.BalancedDataset(nested)
+    if (found := sorted(positions(ds, range(4)))) != [1, 2, 3, 3]:
         expect.fail(f"{ds} gives the rows {found}, expected [1, 2, 3, 3]", "subset-bypassed")
     answer.next_example()
     base = answer.probe.Relabelled(samples := pairs([0, 0, 1]), [0, 1, 2])

@@ -4,14 +4,9 @@ from typing import Any
 
 import torch
 from torch import nn
-from torch.utils.data import DataLoader, TensorDataset
+from torch.utils.data import DataLoader
 
 from loaderlab.checks.probes import probe
-
-
-@probe("TensorDataset({x}, {y})", name="data")
-def dataset(x: torch.Tensor, y: torch.Tensor) -> TensorDataset:
-    return TensorDataset(x, y)
 
 
 @probe("[(torch.tensor([i]), torch.tensor([10 * i])) for i in range({count})]", name="data")

@@ -222,7 +222,7 @@ def test_loaders_leave_state(answer):
 
 def set_up(answer, options, weight=WEIGHT, x=X, y=Y, loss="MSELoss"):
     model = answer.probe.linear(weight)
-    loader = answer.probe.loader(answer.probe.dataset(x, y), options)
+    loader = answer.probe.loader(answer.probe.tensor_dataset(x, y), options)
     return model, loader, answer.probe.loss(loss)
 
 
