@@ -10,7 +10,8 @@ from typing import Any
 from distributed import Client, as_completed
 
 from loaderlab.cluster import worker
-from loaderlab.cluster.judge_process import Shipment
+from loaderlab.cluster.judge_process import Asked, Shipment
+from loaderlab.course.model import Exercise
 from loaderlab.errors import UserError
 from loaderlab.judge.batch import Grader, Job
 from loaderlab.judge.grade import grader_error
@@ -53,10 +54,14 @@ def _require_same_kit(client: Any, on_wait: Callable[[], None]) -> None:
         worker.require_same_kit(address, theirs, kit_versions())
 
 
+def _asked(exercise: Exercise) -> Asked:
+    return exercise.id, exercise.left_out
+
+
 def _grade_all(
     client: Any, plugin: str, jobs: Sequence[Job]
 ) -> Iterator[tuple[int, ExerciseResult]]:
-    requests = [(job.suite.exercise.id, job.source, job.suite.gpu) for job in jobs]
+    requests = [(_asked(job.suite.exercise), job.source, job.suite.gpu) for job in jobs]
     keys = [f"{plugin}-{n:09}" for n in range(len(jobs))]
     grade = partial(worker.grade, plugin)
     for future in as_completed(client.map(grade, requests, key=keys, batch_size=_BATCH)):

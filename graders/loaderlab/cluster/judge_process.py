@@ -9,7 +9,7 @@ import sys
 import tempfile
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -17,6 +17,8 @@ from loaderlab.course.load import load_course
 from loaderlab.course.shipping import Files, write_files
 from loaderlab.errors import UserError
 from loaderlab.judge.opening import Trust, open_judge
+
+Asked = tuple[str, tuple[str, ...]]  # an exercise, and the tasks that are left out of it
 
 
 @dataclass(frozen=True)
@@ -48,11 +50,15 @@ def _serve(shipment: Shipment, folder: Path, reply: Callable[[object], None]) ->
     trust = Trust.UNTRUSTED if shipment.confined else Trust.UNCONFINED
     private = [path for path in map(Path, shipment.secrets) if os.path.exists(path)]
     with open_judge(course, trust, private, folder) as judge, judge.one_at_a_time() as grade:
-        from loaderlab.judge.suite import load_suite
+        from loaderlab.judge.suite import Suite, load_suite
 
         exercises = {exercise.id: exercise for exercise in course.exercises}
-        suite_of = cache(lambda name: load_suite(exercises[name], course.seed, course.gpu))
+
+        @cache
+        def suite_of(name: str, left_out: tuple[str, ...]) -> Suite:
+            return load_suite(replace(exercises[name], left_out=left_out), course.seed, course.gpu)
+
         reply(None)
         while True:
-            name, source = pickle.load(sys.stdin.buffer)
-            reply(grade(suite_of(name), source))
+            asked, source = pickle.load(sys.stdin.buffer)
+            reply(grade(suite_of(*asked), source))

@@ -6,20 +6,23 @@ from dataclasses import replace
 from datetime import date, datetime, time
 from importlib.machinery import PathFinder
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal
 from zoneinfo import ZoneInfo
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field
 
-from loaderlab.checks.advice import load_advice, load_gravities, read_toml
+from loaderlab.checks.advice import load_advice, load_gravities
 from loaderlab.checks.text import natural_order
 from loaderlab.course.model import AnyPath, Course, Exercise, LatePolicy, require_known
+from loaderlab.course.assignment import Assignment, Name
+from loaderlab.course.settings import nearest
+from loaderlab.course.settings import read_settings as read_settings
 from loaderlab.errors import UserError, naming_bad_paths
 from loaderlab.runner.scoring import BY_CHECKS, Scoring
 from loaderlab.sandbox.policy import Limits
 
-Settings = TypeVar("Settings", bound=BaseModel)
 _COURSE_FILE = Path("graders", "course.toml")
+_OTHER_COLUMNS = ("student", "name", "total", "max", "notes", "flags")  # of grades.csv
 
 
 class _CourseSettings(BaseModel):
@@ -32,6 +35,7 @@ class _CourseSettings(BaseModel):
     due: dict[str, Any] = {}
     late: LatePolicy = LatePolicy()
     scoring: Scoring = BY_CHECKS
+    assignments: dict[Name, Assignment] = {}
 
 
 class _Advice(BaseModel):
@@ -82,29 +86,59 @@ def load_course(root: AnyPath | None = None, only: Sequence[str] = (), gpu: bool
     exercises = [
         _load_exercise(root, name, settings.scoring) for name in require_known(only, known)
     ]
-    due = {name: _due_date(root, name, settings, known) for name in settings.due}
+    _require_sound_assignments(root, settings.assignments, known)
+    due = _due_dates(root, settings, known)
     gpu = gpu or settings.gpu
-    rest = due, settings.late, gpu, settings.scoring, settings.timezone
+    rest = due, settings.late, gpu, settings.scoring, settings.timezone, settings.assignments
     return Course(root, settings.seed, settings.limits, exercises, known, *rest)
 
 
 def with_exercises(course: Course, ids: Collection[str]) -> Course:
-    """The course with those of its exercises loaded too."""
-    loaded = {exercise.id: exercise for exercise in course.exercises}
+    """The course with those of its exercises loaded too. All are whole, and in no assignment."""
+    loaded = {exercise.slot: exercise for exercise in course.exercises}
     names = [name for name in course.all_ids if name in loaded or name in ids]
     exercises = [loaded.get(n) or _load_exercise(course.root, n, course.scoring) for n in names]
     return replace(course, exercises=exercises)
 
 
-def _due_date(root: Path, name: str, settings: _CourseSettings, known: list[str]) -> datetime:
-    value, place = settings.due[name], f"{root / _COURSE_FILE}: `due.{name}`"
-    if name not in known:
-        raise UserError(f"{place} names no exercise. Choose from {', '.join(known)}.")
+def _require_sound_assignments(root: Path, tables: dict[str, Assignment], known: list[str]) -> None:
+    """Tasks and checks are looked up only when an assignment is used, as that imports torch."""
+    columns = [name.casefold() for name in (*_OTHER_COLUMNS, *known, *tables)]
+    for name, table in tables.items():
+        place = f"{root / _COURSE_FILE}: `assignments.{name}"
+        if columns.count(name.casefold()) > 1:
+            raise UserError(f"{place}` has the name of another column of grades.csv. Rename it.")
+        for unknown in (exercise for exercise in table.exercises if exercise not in known):
+            mend = nearest(unknown, known)
+            raise UserError(f"{place}.tasks` names {unknown!r}, which is no exercise. {mend}")
+        if len({criterion.id.casefold() for criterion in table.rubric}) < len(table.rubric):
+            raise UserError(f"{place}.rubric` has an id twice. Rename one.")
+        if table.points and sum(criterion.points for criterion in table.rubric) >= table.points:
+            raise UserError(f"{place}.rubric` leaves the tasks no points. Raise `points`.")
+
+
+def _due_dates(root: Path, settings: _CourseSettings, known: list[str]) -> dict[str, datetime]:
+    due = {}
+    for name, value in settings.due.items():
+        place = f"{root / _COURSE_FILE}: `due.{name}`"
+        if name in settings.assignments:
+            raise UserError(f"{place} is an assignment's. Move it into [assignments.{name}].")
+        if name not in known:
+            raise UserError(f"{place} names no exercise. Choose from {', '.join(known)}.")
+        due[name] = _due_date(value, place, settings)
+    for name, table in settings.assignments.items():
+        if table.due is not None:
+            place = f"{root / _COURSE_FILE}: `assignments.{name}.due`"
+            due[name] = _due_date(table.due, place, settings)
+    return due
+
+
+def _due_date(value: object, place: str, settings: _CourseSettings) -> datetime:
     if not isinstance(value, date):
         raise UserError(f"{place} is not a date. Write it as 2026-10-09 23:59:00, without quotes.")
     moment = value if isinstance(value, datetime) else datetime.combine(value, time.max)
     if not (moment.tzinfo or settings.timezone):
-        raise UserError(f'{place} has no time zone. Add one, such as timezone = "Europe/Paris".')
+        raise UserError(f'{place} has no time zone. Add one at the top: timezone = "Europe/Paris".')
     return moment.replace(tzinfo=moment.tzinfo or settings.timezone)
 
 
@@ -144,24 +178,3 @@ def _is_installed(module: str) -> bool:
     for part in inner:
         spec = spec and PathFinder.find_spec(part, list(spec.submodule_search_locations or []))
     return spec is not None
-
-
-def read_settings(path: Path, model: type[Settings]) -> Settings:
-    try:
-        return model.model_validate(read_toml(path))
-    except ValidationError as error:
-        problem = min(error.errors(), key=lambda found: found["type"] == "missing")
-        key = ".".join(map(str, problem["loc"]))
-        if problem["type"] in ("extra_forbidden", "unexpected_keyword_argument"):
-            mend = f"`{key}` is not a setting. Check its spelling, or remove it."
-        elif problem["type"] == "missing":
-            mend = f"`{key}` is missing. Add it."
-        else:
-            mend = f"`{key}` is wrong ({problem['msg']}). Correct it."
-        raise UserError(f"{path}: {mend}") from error
-    except OSError as error:
-        raise UserError(f"{path} cannot be read ({error.strerror}). Restore it.") from error
-    except UnicodeError as error:
-        raise UserError(f"{path} is not UTF-8. Save it in that encoding.") from error
-    except ValueError as error:
-        raise UserError(f"{path} is not valid TOML: {error}. Correct that line.") from error

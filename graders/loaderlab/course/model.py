@@ -10,6 +10,7 @@ from typing import Annotated, Any, ClassVar
 from pydantic import Field
 
 from loaderlab.checks.failure import Gravity
+from loaderlab.course.assignment import Assignment, Scheme, slot_of
 from loaderlab.errors import UserError
 from loaderlab.runner.scoring import BY_CHECKS, Scoring
 from loaderlab.sandbox.policy import Limits
@@ -28,6 +29,17 @@ class Exercise:
     advice: dict[str, str]
     gravities: dict[str, Gravity] = field(default_factory=dict)  # by diagnosis
     scoring: Scoring = BY_CHECKS  # the course's
+    assignment: str = ""  # the one that it is set in, if any
+    left_out: tuple[str, ...] = ()  # the tasks that this assignment does without
+
+    @property
+    def slot(self) -> str:
+        return slot_of(self.assignment, self.id)
+
+    @property
+    def column(self) -> str:
+        """The name of the grade that it counts towards."""
+        return self.assignment or self.id
 
     @property
     def stub(self) -> Path:
@@ -59,6 +71,7 @@ class LatePolicy:
     grace_minutes: Annotated[float, Field(ge=0, le=10**6)] = 0
     percent_per_day: Annotated[float, Field(ge=0, le=100)] = 0
     max_percent: Annotated[float, Field(ge=0, le=100)] = 100
+    slip_days: Annotated[int, Field(ge=0, le=1000)] = 0
 
 
 @dataclass(frozen=True)
@@ -68,11 +81,21 @@ class Course:
     limits: Limits
     exercises: list[Exercise]  # those asked for
     all_ids: list[str]
-    due: dict[str, datetime]
+    due: dict[str, datetime]  # by exercise or assignment
     late: LatePolicy
     gpu: bool  # whether the GPU tier is on
     scoring: Scoring = BY_CHECKS
     timezone: tzinfo | None = None
+    assignments: dict[str, Assignment] = field(default_factory=dict)
+    scheme: Scheme | None = None  # of the assignment that was asked for
+
+    @property
+    def settings_file(self) -> Path:
+        return self.root / "graders" / "course.toml"
+
+    @property
+    def columns(self) -> list[str]:
+        return list(dict.fromkeys(exercise.column for exercise in self.exercises))
 
     def zone_of(self, exercise: str) -> tzinfo | None:
         """For a time that names none."""

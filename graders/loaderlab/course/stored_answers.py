@@ -32,9 +32,9 @@ def read_stored_answer(exercise: Exercise, path: Path) -> StoredAnswer:
     name = f"{path.parent.name}/{path.name}"
     if path.parent != exercise.reference.parent / "mistakes":
         return StoredAnswer(name, path.read_bytes())
-    answer, changes = _parse(exercise.reference), []
+    answer, changes = parse_file(exercise.reference), []
     mistake, gpu, gravity = None, False, None
-    for node in _parse(path).body:
+    for node in parse_file(path).body:
         match node:
             case ast.Assign([ast.Name("MISTAKE")], ast.Constant(str(diagnosis))):
                 mistake = diagnosis
@@ -52,7 +52,7 @@ def read_stored_answer(exercise: Exercise, path: Path) -> StoredAnswer:
     return StoredAnswer(name, ast.unparse(answer).encode(), mistake, gpu, gravity)
 
 
-def _parse(path: Path) -> ast.Module:
+def parse_file(path: Path) -> ast.Module:
     try:
         return ast.parse(path.read_bytes())
     except SyntaxError as error:

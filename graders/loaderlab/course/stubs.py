@@ -2,6 +2,7 @@
 
 import re
 
+from loaderlab.course.definitions import without_definitions
 from loaderlab.course.model import Exercise
 from loaderlab.errors import UserError
 
@@ -21,4 +22,5 @@ def make_stub(exercise: Exercise) -> str:
         lambda found: found[1] and f"{found[1]}raise NotImplementedError  # your code here\n",
         reference,
     )
-    return re.sub(r"\n{4,}", "\n\n\n", stub).rstrip() + "\n"
+    stub = re.sub(r"\n{4,}", "\n\n\n", stub).rstrip() + "\n"
+    return without_definitions(stub, exercise.left_out) if exercise.left_out else stub

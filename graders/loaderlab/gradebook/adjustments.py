@@ -6,13 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from loaderlab.errors import UserError
-from loaderlab.gradebook.sheets import Ids, Row, id_key, read_sheet
+from loaderlab.course.assignment import column_of
+from loaderlab.gradebook.sheets import Ids, Row, id_key, read_columns
 from loaderlab.gradebook.store import write_whole
 
 HEADER = "student,exercise,extension_days,days_late,excused,override,comment"
-_COLUMNS = [*HEADER.replace("_", " ").split(","), "attempt"]
-_NUMBER = re.compile(r"\d{1,4}(?:[.,]\d+)?|[.,]\d+", re.ASCII)
 _YES, _NO = ("yes", "y", "x", "true", "1", "ex", "excused"), ("no", "n", "false", "0")
 
 
@@ -34,31 +32,36 @@ class Adjustments:
         exercises: Collection[str],
         aliases: Mapping[str, str] | None = None,
     ) -> None:
-        """`aliases` leads from a student's other ids to their own."""
-        aliases = aliases or {}
-        other_ids = Ids(aliases)
+        """`exercises` has all that a row may name. `aliases` leads from other ids to one's own."""
+        self._aliases = aliases or {}
+        self._ids, self._other_ids = Ids(students), Ids(self._aliases)
         self._fields: dict[tuple[str, str], dict[str, Any]] = {}
-        headings, rows = read_sheet(path, ["student"])
-        for heading in filter(None, headings):
-            if heading not in _COLUMNS or headings.count(heading) > 1:
-                raise UserError(
-                    f"{path}: the column `{heading}` is unknown or repeated. Use {HEADER}."
-                )
-        ids, by_name = Ids(students), {name.casefold(): name for name in ["", *exercises]}
-        for row in rows:
-            student = ids.find_one(row["student"], row) or aliases.get(
-                other_ids.find_one(row["student"], row) or ""
-            )
-            if student is None:
-                row.refuse(f"there is no student {row['student']!r}. Use an id from grades.csv.")
-            if row["exercise"].casefold() not in by_name:
-                row.refuse(f"there is no exercise {row['exercise']!r}. Use {', '.join(exercises)}.")
-            known = self._fields.setdefault((student, by_name[row["exercise"].casefold()]), {})
+        by_name = {name.casefold(): name for name in ["", *exercises]}
+        for row in read_columns(path, HEADER, "attempt", "assignment"):
+            student, named = self.student_in(row), _named(row)
+            if named.casefold() not in by_name:
+                columns = ", ".join(dict.fromkeys(map(column_of, exercises)))
+                row.refuse(f"there is no exercise {named!r}. Use {columns}.")
+            named = by_name[named.casefold()]
+            _require_right_level(row, named, exercises)
+            known = self._fields.setdefault((student, named), {})
             for name, value in _read_fields(row).items():
                 if name == "comment" and known.get(name, value) != value:
                     known[name] += f"\n{value}"
                 elif known.setdefault(name, value) != value:
                     row.refuse(f"an earlier row gives another `{name}` for this. Delete one.")
+
+    def student_in(self, row: Row) -> str:
+        student = self._ids.find_one(row["student"], row) or self._aliases.get(
+            self._other_ids.find_one(row["student"], row) or ""
+        )
+        if student is None:
+            row.refuse(f"there is no student {row['student']!r}. Use an id from grades.csv.")
+        return student
+
+    @property
+    def named(self) -> set[str]:
+        return {name for _, name in self._fields}
 
     def of(self, student: str, exercise: str) -> Adjustment:
         """A row without an exercise applies to all, except that its comment is shown once."""
@@ -82,32 +85,38 @@ def create_if_absent(path: Path) -> None:
         write_whole(path, HEADER + "\n")
 
 
+def _named(row: Row) -> str:
+    if row["exercise"] and row["assignment"]:
+        row.refuse("it names both an exercise and an assignment. Keep the assignment.")
+    return row["exercise"] or row["assignment"]
+
+
+def _require_right_level(row: Row, named: str, known: Collection[str]) -> None:
+    """An assignment has one grade, and each of its files has attempts of its own."""
+    slots = [slot for slot in known if column_of(slot) == named != slot]
+    if slots and row["attempt"]:
+        row.refuse(f"each file of {named} has its own attempts. Name one, such as {slots[0]}.")
+    if named != column_of(named) and _read_fields(row).keys() - {"attempt"}:
+        row.refuse(f"only `attempt` can be set for {named}. For the rest, name {column_of(named)}.")
+
+
 def _read_fields(row: Row) -> dict[str, Any]:
     fields: dict[str, Any] = {}
     for column in ("extension days", "days late", "override"):
-        if text := row[column]:
-            if not _NUMBER.fullmatch(text):
-                row.refuse(
-                    f"`{column}` is {text!r}. Write a number of 0 or more, such as 2 or 7.5."
-                )
-            fields[column.replace(" ", "_")] = float(text.replace(",", "."))
+        if (amount := row.amount(column)) is not None:
+            fields[column.replace(" ", "_")] = amount
     if text := row["excused"].casefold():
         if text not in _YES + _NO:
             row.refuse(f"`excused` is {row['excused']!r}. Write yes, or leave it empty.")
         fields["excused"] = text in _YES
     if text := row["attempt"]:
-        if not (re.fullmatch(r"[1-9]\d{0,5}(?:[.,]0+)?", text) and row["exercise"]):
+        if not (re.fullmatch(r"[1-9]\d{0,5}(?:[.,]0+)?", text) and _named(row)):
             row.refuse(f"`attempt` is {text!r}. Write its number, such as 2, and the exercise.")
         fields["attempt"] = int(id_key(text))
     if row["comment"]:
         fields["comment"] = row["comment"].replace("\r\n", "\n")
-    if row[""]:
-        row.refuse("it has a value in a column without a heading. Move or delete it.")
-    if row["override"].isdigit() and row["comment"].isdigit():
-        row.refuse(
-            "a decimal comma seems to have split the override in two. Write it with a point."
-        )
-    if "override" in fields and not row["exercise"]:
+    row.refuse_split_decimal("override")
+    if "override" in fields and not _named(row):
         row.refuse("an override needs an exercise. Name one.")
     if "override" in fields and fields.get("excused"):
         row.refuse("it both excuses and overrides. Keep one of them.")

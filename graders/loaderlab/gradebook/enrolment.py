@@ -187,4 +187,5 @@ def _merged(record: Record, other: Record) -> Record:
             extended_until=history.extended_until or theirs.extended_until,
             has_unread_work=history.has_unread_work or theirs.has_unread_work,
         )
-    return replace(record, histories=histories, exercises=other.exercises | record.exercises)
+    exercises, parts = other.exercises | record.exercises, other.parts | record.parts
+    return replace(record, histories=histories, exercises=exercises, parts=parts)

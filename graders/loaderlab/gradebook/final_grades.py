@@ -4,6 +4,7 @@ import math
 from dataclasses import replace
 from datetime import datetime, timedelta, timezone
 
+from loaderlab.checks.text import natural_order
 from loaderlab.course.model import Course, LatePolicy
 from loaderlab.gradebook.adjustments import Adjustment, Adjustments
 from loaderlab.gradebook.history import History
@@ -12,23 +13,38 @@ from loaderlab.judge.result import ExerciseResult
 
 
 def with_final_grades(record: Record, course: Course, adjustments: Adjustments) -> Record:
-    grades = {}
-    for name, result in record.exercises.items():
-        due, adjustment = course.due.get(name), adjustments.of(record.student, name)
-        grade = final_grade(result, due, course.late, adjustment)
+    grades, left = {}, course.late.slip_days
+    for name in sorted(record.exercises, key=lambda name: _due_order(name, course)):
+        result, due = record.exercises[name], course.due.get(name)
+        adjustment = adjustments.of(record.student, name)
+        grade = final_grade(result, due, course.late, adjustment, left)
+        left -= grade.slip_days
         grade = replace(grade, overridden=_overridden(result, grade, record.standings.get(name)))
-        doubts = _doubts(result, grade, record.histories.get(name))
+        doubts = _doubts(record, name, grade)
         if due and adjustment.days_late is None and grade.override is None:
             doubts += _other_lateness(result, due, course.late)
         grades[name] = replace(grade, doubts=[] if grade.excused else doubts)
+    for_term = left if course.late.slip_days else None
+    grades = {name: replace(grades[name], slip_days_left=for_term) for name in record.exercises}
     return replace(record, standings=grades, comment=adjustments.general_comment(record.student))
 
 
+def _due_order(name: str, course: Course) -> tuple[float, object]:
+    return course.due[name].timestamp() if name in course.due else math.inf, natural_order(name)
+
+
 def final_grade(
-    result: ExerciseResult, due: datetime | None, policy: LatePolicy, adjustment: Adjustment
+    result: ExerciseResult,
+    due: datetime | None,
+    policy: LatePolicy,
+    adjustment: Adjustment,
+    slip_days: int = 0,
 ) -> FinalGrade:
+    """`slip_days` are those that the student still has. None is spent where it saves nothing."""
     days = _days_late(result, due, policy, adjustment)
-    percent = min(policy.max_percent, (days or 0) * policy.percent_per_day)
+    is_at_stake = result.score != 0 and adjustment.override is None and not adjustment.excused
+    spent = min(slip_days, days or 0) if is_at_stake else 0
+    percent = min(policy.max_percent, ((days or 0) - spent) * policy.percent_per_day)
     penalty = round((result.score or 0) * percent / 100, 2)
     final = None if result.score is None else round(result.score - penalty, 2)
     if adjustment.override is not None:
@@ -36,7 +52,8 @@ def final_grade(
     elif adjustment.excused:
         final = None
     excused = adjustment.excused and adjustment.override is None
-    return FinalGrade(final, days, penalty, adjustment.override, excused, adjustment.comment)
+    told = final, days, penalty, adjustment.override, excused, adjustment.comment
+    return FinalGrade(*told, slip_days=spent)
 
 
 def _days_late(
@@ -68,8 +85,8 @@ def _overridden(result: ExerciseResult, grade: FinalGrade, old: FinalGrade | Non
     return old.overridden if old and is_as_before else result.score or 0
 
 
-def _doubts(result: ExerciseResult, grade: FinalGrade, history: History | None) -> list[str]:
-    score = result.score or 0
+def _doubts(record: Record, name: str, grade: FinalGrade) -> list[str]:
+    score = record.exercises[name].score or 0
     if grade.override is not None:
         if score == grade.overridden or score - grade.penalty <= grade.override:
             return []
@@ -78,13 +95,22 @@ def _doubts(result: ExerciseResult, grade: FinalGrade, history: History | None) 
             f"{grade.overridden:g}, and the work now earns {score:g}. Delete the override, or "
             "change its comment to keep it."
         ]
+    return [
+        doubt if exercise == name else f"{exercise}: {doubt}"
+        for exercise, slot in record.slots(name).items()
+        if (result := record.result_in(slot))
+        for doubt in _better_attempt(result, record.histories.get(slot))
+    ]
+
+
+def _better_attempt(result: ExerciseResult, history: History | None) -> list[str]:
     if not (history and history.attempts and history.rests_on_order_seen) or result.score is None:
         return []
     return [
         f"Attempt {history.counting} counts because it was graded last, and attempt {number} "
         f"earned more ({attempt.score:g}). Neither says when it came."
         for number, attempt in enumerate(history.attempts, 1)
-        if (attempt.score or 0) > score
+        if (attempt.score or 0) > result.score
         and attempt.source != result.source
         and not attempt.submitted
     ][-1:]

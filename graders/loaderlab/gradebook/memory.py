@@ -13,3 +13,4 @@ class Memory:
     adjustments: str | None = None  # a path from the folder, unless it is the folder's own file
     unfinished: list[str] = field(default_factory=list)  # exercises whose run has not ended
     half_read: list[str] = field(default_factory=list)  # and those whose download was not all read
+    course: str | None = None  # a path from the folder to the course of the latest run

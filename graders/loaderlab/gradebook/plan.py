@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime, tzinfo
 
 from loaderlab.checks.text import shorten
+from loaderlab.course.assignment import column_of
 from loaderlab.course.model import Course, Exercise
 from loaderlab.course.stubs import make_stub
 from loaderlab.errors import UserError
@@ -25,7 +26,7 @@ class Task:
     """One student's answer to one exercise, or the lack of one."""
 
     student: str
-    exercise: str
+    exercise: str  # its slot
     choice: Choice
     key: str
     history: History | None = None  # by default, the choice is the only attempt
@@ -78,24 +79,24 @@ def plan_grading(
 ) -> Plan:
     """Also stores all that needs no grading: attempts, names, notes and times.
 
-    `names` lists the class. The download is not searched for the exercises in `only_stored`.
-    `chosen` has the attempts that the instructor has picked, by student and exercise.
+    `names` lists the class. The download is not searched for the columns in `only_stored`.
+    `chosen` has the attempts that the instructor has picked, by student and slot.
     """
     files = course.answer_files()
-    wanted = {exercise.id: wanted_file(exercise, files) for exercise in course.exercises}
-    keys = {exercise.id: checks_key(course, exercise, confined) for exercise in course.exercises}
-    sought = {name: each for name, each in wanted.items() if name not in only_stored}
+    wanted = {exercise.slot: wanted_file(exercise, files) for exercise in course.exercises}
+    keys = {each.slot: checks_key(course, each, confined) for each in course.exercises}
+    sought = {name: each for name, each in wanted.items() if column_of(name) not in only_stored}
     plan = Plan()
     for student in dict.fromkeys([*download.students, *names]):
         handed_in = download.students.get(student, [])
         stored = book.load(student)
         record = _with_work(stored, handed_in, sought) if student in download.students else stored
-        histories, results = dict(record.histories), dict(record.exercises)
+        histories, results = dict(record.histories), {}
         for name, key in keys.items():
-            old = results.get(name)
+            old = record.result_in(name)
             history = _settled(histories.get(name, History()), wanted[name], old)
             history = replace(history, chosen=(chosen or {}).get((student, name)))
-            task = _task(student, name, history, key, course.zone_of(name))
+            task = _task(student, name, history, key, course.zone_of(column_of(name)))
             histories[name] = history
             if (
                 old
@@ -112,7 +113,7 @@ def plan_grading(
             or stored.name
             or (handed_in[0].name if handed_in and download.layout != "moodle" else "")
         )
-        record = replace(record, name=name, histories=histories, exercises=results)
+        record = replace(record.with_results(results), name=name, histories=histories)
         if record != stored:
             book.save(record)
     return plan

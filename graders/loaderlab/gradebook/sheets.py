@@ -16,6 +16,7 @@ from loaderlab.errors import UserError
 
 _MAX_TITLE_ROWS = 10
 _FORMULA = re.compile(r"\s*[=+@-]\s*\S")  # a lone dash is Moodle's empty date
+_AMOUNT = re.compile(r"\d{1,4}(?:[.,]\d+)?|[.,]\d+", re.ASCII)
 _POINTS = re.compile(r"(\d+|\d{1,3}(?:[.,'\s]\d{3})+(?=[.,]))(?:[.,](\d{1,2}|\d{4,}))?")
 
 csv.field_size_limit(2**30)  # a Moodle worksheet holds each student's whole online text
@@ -41,6 +42,18 @@ class Row:
                 "above 0 and download the file again, or write them like 10.00."
             )
         return points
+
+    def amount(self, heading: str) -> float | None:
+        """A number that a person typed, or None for an empty cell."""
+        if (text := self[heading]) and not _AMOUNT.fullmatch(text):
+            self.refuse(f"`{heading}` is {text!r}. Write a number of 0 or more, such as 2 or 7.5.")
+        return float(text.replace(",", ".")) if text else None
+
+    def refuse_split_decimal(self, heading: str) -> None:
+        if self[heading].isdigit() and self["comment"].isdigit():
+            self.refuse(
+                f"a decimal comma seems to have split the {heading} in two. Write it with a point."
+            )
 
     def refuse(self, problem: str) -> NoReturn:
         raise UserError(f"{self.path}, row {self.number}: {problem}")
@@ -79,6 +92,19 @@ def read_sheet(path: Path, id_headings: Collection[str]) -> tuple[list[str], lis
         first = next(iter(id_headings))
         raise UserError(f"{path} has no column headed `{first}`. Add a header row.")
     return sheet.headings, sheet.rows
+
+
+def read_columns(path: Path, header: str, *optional: str) -> list[Row]:
+    """The rows of a file of ours that a person fills in, where a stray value must not be lost."""
+    known = [*map(as_heading, header.split(",")), *optional]
+    headings, rows = read_sheet(path, known[:1])
+    for heading in filter(None, headings):
+        if heading not in known or headings.count(heading) > 1:
+            raise UserError(f"{path}: the column `{heading}` is unknown or repeated. Use {header}.")
+    for row in rows:
+        if row[""]:
+            row.refuse("it has a value in a column without a heading. Move or delete it.")
+    return rows
 
 
 def find_sheet(path: Path, wanted: Collection[str], kind: str = "a CSV file") -> Sheet | None:

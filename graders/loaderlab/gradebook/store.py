@@ -35,6 +35,7 @@ class Gradebook:
         self.table = folder / "grades.csv"
         self.report = folder / "report.html"
         self.adjustments = folder / "adjustments.csv"
+        self.marks = folder / "marks.csv"
         self.memory_file = folder / "class.json"
         self._sent = folder / "sent-comments.json"
         self.strays: list[str] = []  # a sentence for each file that `records` passed over
@@ -112,6 +113,14 @@ class Gradebook:
 
     def remember(self, memory: Memory) -> None:
         write_whole(self.memory_file, json.dumps(vars(memory), indent=1) + "\n")
+
+    def way_to(self, path: Path) -> str:
+        """From this folder, so that the two can be moved together."""
+        folder, path = self.folder.resolve(), path.resolve()
+        return os.path.relpath(path, folder) if path.anchor == folder.anchor else str(path)
+
+    def found_again(self, way: str) -> Path:
+        return Path(os.path.normpath(self.folder.resolve() / way))
 
     def sent_comments(self) -> dict[str, list[str]]:
         """Hashes of those that went to Moodle, by participant."""

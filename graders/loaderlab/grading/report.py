@@ -1,6 +1,6 @@
 """Takes stored results to final grades, the pages, and the report that `grade` returns."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -63,11 +63,12 @@ def write_reports(
     before: dict[str, dict[str, str]],
     unassigned: list[str],
     roster: Collection[str],
+    with_totals: Callable[[Record], Record],
 ) -> Report:
     """`before` has each student's `reported_grades` from the start of the run."""
     overview, grades, changes = Overview(unassigned, roster, course.due), {}, []
     for stored in book.records():
-        record = with_final_grades(stored, course, adjustments)
+        record = with_final_grades(with_totals(stored), course, adjustments)
         if record != stored:
             book.save(record)
         write_whole(book.feedback / f"{file_stem(record.student)}.html", feedback_page(record))

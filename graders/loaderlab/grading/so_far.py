@@ -1,10 +1,10 @@
 """What a results folder holds before a run, and which adjustments apply to it."""
 
-import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from loaderlab.checks.decoding import as_text
+from loaderlab.course.assignment import Scheme
 from loaderlab.errors import UserError
 from loaderlab.gradebook.adjustments import create_if_absent
 from loaderlab.gradebook.memory import Memory
@@ -22,11 +22,13 @@ class SoFar:
     gaps: dict[str, ExerciseResult] = field(default_factory=dict)  # for whoever lacks an exercise
     chosen_attempts: dict[tuple[str, str], int] = field(default_factory=dict)
     is_adjusted: bool = False
+    schemes: dict[str, Scheme] = field(default_factory=dict)
 
 
 def read_so_far(book: Gradebook) -> SoFar:
     found = SoFar(book.memory())
     for record in book.records():
+        found.schemes |= record.schemes
         found.known.append(Known.of(record))
         found.grades[record.student] = reported_grades(record)
         for name, result in record.exercises.items():
@@ -45,7 +47,7 @@ def adjustments_file(book: Gradebook, so_far: SoFar, given: Path | None) -> Path
     if given:
         return given
     if remembered := so_far.memory.adjustments:
-        path = Path(os.path.normpath(book.folder.resolve() / remembered))
+        path = book.found_again(remembered)
         if not path.is_file():
             raise UserError(f"The adjustments were in {path}, which is gone. Give --adjustments.")
         return path
@@ -61,11 +63,7 @@ def adjustments_file(book: Gradebook, so_far: SoFar, given: Path | None) -> Path
 
 
 def as_remembered(path: Path, book: Gradebook) -> str | None:
-    """From the results folder, so that the two can be moved together."""
-    folder, path = book.folder.resolve(), path.resolve()
-    if path == book.adjustments.resolve():
-        return None
-    return os.path.relpath(path, folder) if path.anchor == folder.anchor else str(path)
+    return None if path.resolve() == book.adjustments.resolve() else book.way_to(path)
 
 
 def unused_adjustments(path: Path, book: Gradebook) -> list[str]:

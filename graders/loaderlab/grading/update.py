@@ -1,16 +1,20 @@
 """One download's update of a results folder: first checked whole, and only then stored."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from loaderlab.course.load import with_exercises
+from loaderlab.course.assignment import column_of
 from loaderlab.course.model import Course
 from loaderlab.gradebook.adjustments import Adjustments
 from loaderlab.gradebook.enrolment import enrol, store
 from loaderlab.gradebook.memory import Memory
 from loaderlab.gradebook.plan import Plan, plan_grading
-from loaderlab.gradebook.store import Gradebook
+from loaderlab.gradebook import marks
+from loaderlab.gradebook.record import Record
+from loaderlab.gradebook.store import Gradebook, write_whole
+from loaderlab.gradebook.totals import with_totals
+from loaderlab.grading.scope import adjustable_names, widen
 from loaderlab.grading.classroom import Classroom
 from loaderlab.grading.report import Report, write_reports
 from loaderlab.grading.so_far import (
@@ -25,6 +29,7 @@ _NO_WORKSHEET = (
     "a Moodle download alone does not tell drafts, late work, teams or namesakes apart. "
     "Give the assignment's grading worksheet as --roster."
 )
+_IDLE = "the adjustments for {0} change nothing, as it is graded within {1}. Name {1} in them."
 _HALF_READ = "a download for {} was only partly read when its run was stopped. Grade it again."
 
 
@@ -38,48 +43,63 @@ class Update:
         adjustments: Path | None,
     ) -> None:
         """Bad input stops here, before anything is stored."""
-        self._book, self._asked = book, [exercise.id for exercise in course.exercises]
+        self._book, self._asked = book, course.columns
         self._so_far = so_far = read_so_far(book)
         self.is_first = not so_far.known
         roster = classroom.enrolled({*download.students, *so_far.grades})
         lacks_worksheet = download.layout == "moodle" and not any(p.participant for p in roster)
         self._enrolment = enrolment = enrol(download, roster, so_far.known, self._asked)
         self.adjustments_file = path = adjustments_file(book, so_far, adjustments)
-        self._adjustments = Adjustments(path, enrolment.names, course.all_ids, enrolment.aliases)
-        self._others = self._other_exercises_to_settle()
-        self.course = with_exercises(course, self._others)
+        names = adjustable_names(course, so_far.schemes)
+        self._adjustments = Adjustments(path, enrolment.names, names, enrolment.aliases)
+        scope = widen(course, so_far, self._other_exercises_to_settle())
+        self.course, self._schemes = scope.course, scope.schemes
+        self._marks = marks.read_marks(book.marks, self._adjustments.student_in, self._schemes)
         self._memory = Memory(
             students=[*enrolment.names],
             enrolled=[person.student for person in roster] or so_far.memory.enrolled,
             ids=[*enrolment.aliases],
             adjustments=as_remembered(path, book),
-            half_read=[
-                n for n in so_far.memory.half_read if n in course.all_ids and n not in self._asked
-            ],
+            half_read=[n for n in so_far.memory.half_read if n in names and n not in self._asked],
+            course=book.way_to(course.root),
         )
         self.warnings = unused_adjustments(path, book) + [_NO_WORKSHEET] * lacks_worksheet
         self.warnings += map(_HALF_READ.format, self._memory.half_read)
+        self.warnings += [*scope.warnings, *self._idle_adjustments()]
+
+    def _idle_adjustments(self) -> Iterator[str]:
+        columns = {*self._so_far.gaps, *self.course.columns}
+        for scheme in self._schemes.values():
+            for name in sorted(self._adjustments.named & scheme.parts.keys() - columns):
+                yield _IDLE.format(name, scheme.id)
 
     def _other_exercises_to_settle(self) -> Collection[str]:
         changes = self._adjustments.chosen_attempts.items() ^ self._so_far.chosen_attempts.items()
-        rechosen = {exercise for (_, exercise), _ in changes}
+        rechosen = {column_of(slot) for (_, slot), _ in changes}
         unfinished = self._so_far.memory.unfinished
         return {*unfinished, *self._enrolment.merged_exercises, *rechosen} - {*self._asked}
 
     def store_attempts(self, confined: bool, regrade: bool) -> Plan:
         """From here until `finish`, nothing can be exported."""
         book, enrolment, asked = self._book, self._enrolment, self._asked
-        busy = replace(self._memory, unfinished=[exercise.id for exercise in self.course.exercises])
+        busy = replace(self._memory, unfinished=self.course.columns)
         book.remember(replace(busy, half_read=busy.half_read + asked))
         gaps = {name: gap for name, gap in self._so_far.gaps.items() if name not in asked}
         store(enrolment, book, asked, gaps)
         what = self.course, enrolment.download, enrolment.names, book, confined, regrade
-        plan = plan_grading(*what, self._others, self._adjustments.chosen_attempts)
+        others = {*self.course.columns} - {*asked}
+        plan = plan_grading(*what, others, self._adjustments.chosen_attempts)
         book.remember(busy)
         return plan
 
     def finish(self) -> Report:
         told = self._so_far.grades, self._enrolment.download.unassigned, {*self._memory.enrolled}
-        report = write_reports(self.course, self._book, self._adjustments, *told)
+        report = write_reports(self.course, self._book, self._adjustments, *told, self._summed)
+        if any(each.rubric for each in self._schemes.values()) and not self._book.marks.exists():
+            write_whole(self._book.marks, f"{marks.HEADER}\n")
         self._book.remember(self._memory)
         return report
+
+    def _summed(self, record: Record) -> Record:
+        own = self._marks.get(record.student, {})
+        return with_totals(replace(record, schemes=self._schemes, marks=own))

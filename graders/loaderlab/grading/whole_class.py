@@ -19,6 +19,7 @@ from loaderlab.grading.classroom import Classroom, Downloaded
 from loaderlab.grading.progress import OnProgress, Progress, ignore, on_wait
 from loaderlab.grading.report import Report
 from loaderlab.grading.update import Update
+from loaderlab.homework.setting import chosen
 from loaderlab.judge.opening import Trust, open_judge, secret_paths
 from loaderlab.judge.result import ExerciseResult
 from loaderlab.sandbox.cores import CORES
@@ -65,6 +66,7 @@ def grade(
     scheduler: str | None = None,
     sandbox: bool = True,
     progress: OnProgress | None = None,
+    assignment: str | None = None,
 ) -> Report:
     """Grade a class into the folder `out`, as `loaderlab grade` does, and print nothing.
 
@@ -88,7 +90,7 @@ def grade(
         regrade=regrade,
         scheduler=scheduler,
     )
-    return grade_classroom(course.only(exercises or ()), submissions, options)
+    return grade_classroom(chosen(course, exercises, assignment), submissions, options)
 
 
 @naming_bad_paths()
@@ -167,7 +169,7 @@ def _grade_tasks(
             finished[task.student][task.exercise] = task.stamp(result)
             if len(finished[task.student]) == remaining[task.student]:
                 record = book.load(task.student)
-                book.save(replace(record, exercises=record.exercises | finished.pop(task.student)))
+                book.save(record.with_results(finished.pop(task.student)))
             message = f"{task.student} {task.exercise}: {result.status}"
             progress(Progress("grading", message, done, len(tasks)))
 
@@ -179,8 +181,9 @@ def _results(
     from loaderlab.judge.grade import missing
     from loaderlab.judge.suite import load_suite
 
-    exercises = course.only([task.exercise for task in tasks]).exercises
-    suites = {e.id: load_suite(e, course.seed, course.gpu) for e in exercises}
+    slots = {task.exercise for task in tasks}
+    exercises = [exercise for exercise in course.exercises if exercise.slot in slots]
+    suites = {e.slot: load_suite(e, course.seed, course.gpu) for e in exercises}
     answered, jobs = [], []
     for task in tasks:
         if task.choice.file:

@@ -30,6 +30,7 @@ class ExerciseResult:
     dated: str | None = None  # an earlier attempt's time, where that one decides lateness
     extended_until: str | None = None
     minutes_late: float | None = None  # by the LMS's own deadline
+    extra_credit: list[str] = field(default_factory=list)  # tasks, in a part of an assignment
 
     def findings_in(self, task: str) -> list[Finding]:
         """With those of an earlier task whose fault it shares."""

@@ -38,13 +38,13 @@ class Suite:
 
 
 def load_suite(exercise: Exercise, seed: str, gpu: bool = False) -> Suite:
-    public = _collect(exercise, exercise.public_checks, PUBLIC_SEED, hidden=False)
-    hidden = _collect(exercise, exercise.hidden_checks, seed, hidden=True)
+    public = collect_checks(exercise, exercise.public_checks, PUBLIC_SEED, hidden=False)
+    hidden = collect_checks(exercise, exercise.hidden_checks, seed, hidden=True)
     ids = [check.id for check in public + hidden]
     if repeated := {name for name in ids if ids.count(name) > 1}:
         raise UserError(f"{exercise.id} has test_{min(repeated)} twice. Rename the hidden one.")
     tasks = list(dict.fromkeys(check.task for check in public + hidden))
-    checks = _by_task(public + hidden, tasks)
+    checks = [c for c in _by_task(public + hidden, tasks) if c.task not in exercise.left_out]
     cases = repr([(check.id, check.cases) for check in checks]).encode()
     gpu = gpu and any(check.gpu for check in checks)
     return Suite(exercise, checks, exercise.probes(), hashlib.sha256(cases).hexdigest()[:16], gpu)
@@ -61,7 +61,7 @@ def _by_task(checks: list[Check], tasks: list[str]) -> list[Check]:
     return ordered
 
 
-def _collect(exercise: Exercise, path: Path, seed: str, hidden: bool) -> list[Check]:
+def collect_checks(exercise: Exercise, path: Path, seed: str, hidden: bool) -> list[Check]:
     try:
         # From the text: cached bytecode misses an edit of equal length within the same second.
         module = run_module(f"{exercise.id}_{path.stem}", str(path), path.read_bytes())

@@ -27,6 +27,10 @@ class Cause:
         return self.check.task
 
     @property
+    def gave_a_result(self) -> bool:
+        return type(self.failure) is CheckFailure
+
+    @property
     def signs(self) -> set[str]:
         """Two failures that have one of these in common have one cause."""
         failure, signs = self.failure, {self.mistake or ""}

@@ -1,7 +1,19 @@
 """One fault of an answer, as it is stored and shown. docs/grading.md describes each key."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
+
+from loaderlab.checks.failure import Gravity
+
+
+@dataclass(frozen=True)
+class Fault:
+    """What a finding does to one task, from which an assignment can price it anew."""
+
+    task: str
+    gravity: Gravity
+    checks: list[str]
+    gave_a_result: bool  # a wrong one, as against an exception or a hang
 
 
 @dataclass(frozen=True)
@@ -19,6 +31,7 @@ class Finding:
     example: str = ""
     replay: str = ""  # a command, where the example alone does not show the fault
     started: bool = True
+    faults: list[Fault] = field(default_factory=list)
 
     @property
     def evidence(self) -> str:

@@ -6,7 +6,7 @@ from pathlib import PurePath
 
 from loaderlab.runner.causes import Cause, graver
 from loaderlab.runner.evidence import Evidence
-from loaderlab.runner.finding import Finding
+from loaderlab.runner.finding import Fault, Finding
 from loaderlab.runner.scoring import NO_JOB_DONE
 
 
@@ -65,6 +65,7 @@ class Writer:
             example=evidence.example,
             replay=replay,
             started=started,
+            faults=[Fault(c.task, c.gravity, c.checks, c.gave_a_result) for c in causes],
         )
 
     def _replay(self, cause: Cause) -> str:

@@ -1,12 +1,13 @@
 """Runs one answer's checks in order. A check earns its points only by reaching its end."""
 
 from collections.abc import Callable, Collection, Mapping
+from dataclasses import replace
 from functools import partial
 
 from loaderlab.checks.failure import AnswerRaised, CheckFailure, Gravity, Status
 from loaderlab.checks.show import show
 from loaderlab.checks.text import printable
-from loaderlab.runner.causes import Cause, Causes
+from loaderlab.runner.causes import Cause, Causes, graver
 from loaderlab.runner.check import BadCheck, Check
 from loaderlab.runner.evidence import gather
 from loaderlab.runner.finding import Finding
@@ -161,13 +162,16 @@ class Runner:
     def _failed(self, check: Check, failures: list[tuple[int, CheckFailure]]) -> Verdict:
         """The verdict tells of the first failure that no earlier one explains."""
         causes = [self._cause(check, number, failure) for number, failure in failures]
+        gravity = graver(*(cause.gravity for cause in causes))
         cause = ([cause for cause in causes if self._causes.add(cause)] or causes)[0]
         self.last_failure = failure = cause.failure
         if failure.status == "not_started":
-            return _verdict(check, "not_started", printable(failure.detail))
+            verdict = _verdict(check, "not_started", printable(failure.detail))
+            return replace(verdict, gravity=gravity)
         advice = self._advice[cause.mistake] if cause.mistake else ""
         message = f"{printable(cause.transcript.explain(failure))}\n{advice}".rstrip()
-        return _verdict(check, failure.status, message, cause.mistake, advice)
+        verdict = _verdict(check, failure.status, message, cause.mistake, advice)
+        return replace(verdict, gravity=gravity)
 
     def _cause(self, check: Check, number: int, failure: CheckFailure) -> Cause:
         mistake = failure.mistake or failure.kind or _general_kind(failure)

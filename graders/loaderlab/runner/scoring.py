@@ -2,13 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, Protocol, TypeVar
 
-from loaderlab.checks.failure import GRAVITIES, CheckFailure
+from loaderlab.checks.failure import GRAVITIES, Gravity
 from loaderlab.runner.verdict import Verdict
-
-if TYPE_CHECKING:
-    from loaderlab.runner.causes import Cause
 
 NO_JOB_DONE = 0.15  # the most that a task can earn if it does none of its job
 
@@ -32,6 +29,20 @@ class Scoring:
 BY_CHECKS = Scoring(by="checks")
 
 
+class _Priced(Protocol):
+    gravity: Gravity
+    checks: list[str]
+
+    @property
+    def task(self) -> str: ...
+
+    @property
+    def gave_a_result(self) -> bool: ...
+
+
+Priced = TypeVar("Priced", bound=_Priced)
+
+
 def task_points(verdicts: Sequence[Verdict]) -> dict[str, float]:
     points = dict.fromkeys((verdict.task for verdict in verdicts), 0.0)
     for verdict in verdicts:
@@ -40,11 +51,11 @@ def task_points(verdicts: Sequence[Verdict]) -> dict[str, float]:
 
 
 def costs(
-    causes: Sequence["Cause"],
+    causes: Sequence[Priced],
     verdicts: Sequence[Verdict],
     scoring: Scoring,
     points: Mapping[str, float],
-) -> dict["Cause", float]:
+) -> dict[Priced, float]:
     """Each cause takes its share of what is left of its task's `points`, the gravest first."""
     left, unpaid, lost = dict(points), {v.id: v.max_score - v.score for v in verdicts}, {}
     for cause in sorted(causes, key=lambda cause: -GRAVITIES.index(cause.gravity)):
@@ -53,8 +64,7 @@ def costs(
             continue
         own = [verdict for verdict in verdicts if verdict.task == cause.task]
         passed = sum(v.score for v in own) / sum(v.max_score for v in own)
-        gave_a_result = type(cause.failure) is CheckFailure
-        if cause.gravity == "fatal" or not (passed or gave_a_result):
+        if cause.gravity == "fatal" or not (passed or cause.gave_a_result):
             share = 1 - min(NO_JOB_DONE, passed, 1 - scoring.core)
         else:
             share = getattr(scoring, cause.gravity)
@@ -63,7 +73,7 @@ def costs(
     return lost
 
 
-def rescored(verdicts: Sequence[Verdict], lost: Mapping["Cause", float]) -> list[Verdict]:
+def rescored(verdicts: Sequence[Verdict], lost: Mapping[Priced, float]) -> list[Verdict]:
     """The checks' scores add up to their task's. Those that failed pay first, in order."""
     owed = dict.fromkeys(task_points(verdicts), 0.0)
     for cause, points in lost.items():

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from loaderlab.checks.failure import Status
+from loaderlab.checks.failure import Gravity, Status
 
 
 @dataclass(frozen=True)
@@ -17,6 +17,7 @@ class Verdict:
     mistake: str | None = None
     message: str = ""  # the calls, what came back, what was expected, then the advice
     advice: str = ""
+    gravity: Gravity | None = None  # of its gravest failure
 
     @property
     def lost_points(self) -> bool:
