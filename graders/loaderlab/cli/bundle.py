@@ -6,7 +6,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from loaderlab.cli.options import CourseOption, ExercisesOption, GpuOption
+from loaderlab.cli.options import (
+    AssignmentOption,
+    CourseOption,
+    ExercisesOption,
+    GpuOption,
+    chosen_course,
+)
 from loaderlab.cli.terminal import complain, say
 
 if TYPE_CHECKING:
@@ -42,14 +48,14 @@ def gradescope(
     torch_index: TorchIndexOption = None,
     gpu: GpuOption = False,
     course_dir: CourseOption = None,
+    assignments: AssignmentOption = None,
 ) -> None:
     """Build a Gradescope autograder. Prints the points and memory to enter."""
-    from loaderlab.course.load import load_course
     from loaderlab.lms.bundles.gradescope import autograder_files, require_zip_name, write_zip
     from loaderlab.lms.bundles.proof import total_points
 
     require_zip_name(out)
-    course = load_course(course_dir, exercises or (), gpu)
+    course = chosen_course(course_dir, exercises, assignments, gpu)
     points = total_points(course)
     files = autograder_files(course, hidden.value, torch_index)
     memory = _memory_setting(course, files, points)
@@ -72,13 +78,13 @@ def prairielearn(
     torch_index: TorchIndexOption = None,
     gpu: GpuOption = False,
     course_dir: CourseOption = None,
+    assignments: AssignmentOption = None,
 ) -> None:
     """Build a PrairieLearn question with an external grader."""
-    from loaderlab.course.load import load_course
     from loaderlab.lms.bundles.prairielearn import require_question_folder, write_question
     from loaderlab.lms.bundles.proof import total_points
 
-    course = load_course(course_dir, exercises or (), gpu)
+    course = chosen_course(course_dir, exercises, assignments, gpu)
     require_question_folder(out, course)
     points = total_points(course)
     kept = write_question(out, course, "visible" if show_hidden else "hidden", image, torch_index)

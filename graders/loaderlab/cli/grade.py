@@ -5,7 +5,15 @@ from typing import Annotated
 
 import typer
 
-from loaderlab.cli.options import CORES, CourseOption, ExercisesOption, GpuOption, JobsOption
+from loaderlab.cli.options import (
+    CORES,
+    AssignmentOption,
+    CourseOption,
+    ExercisesOption,
+    GpuOption,
+    JobsOption,
+    chosen_course,
+)
 from loaderlab.cli.summary import show_report
 from loaderlab.cli.terminal import say, showing_progress
 
@@ -36,12 +44,12 @@ def grade(
         bool, typer.Option("--no-sandbox", help="Run answers unconfined, with all your rights.")
     ] = False,
     course_dir: CourseOption = None,
+    assignments: AssignmentOption = None,
 ) -> None:
     """Grade a class. Writes results, a table of grades, a report, and each student's feedback."""
-    from loaderlab.course.load import load_course
     from loaderlab.grading import whole_class
 
-    course = load_course(course_dir, exercises or (), gpu)
+    course = chosen_course(course_dir, exercises, assignments, gpu)
     with showing_progress() as show:
         report = whole_class.grade(
             course,

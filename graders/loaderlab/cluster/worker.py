@@ -9,7 +9,7 @@ from typing import Any
 
 from distributed import WorkerPlugin, get_worker
 
-from loaderlab.cluster.judge_process import Shipment
+from loaderlab.cluster.judge_process import Asked, Shipment
 from loaderlab.errors import UserError
 from loaderlab.judge.keys import kit_versions
 from loaderlab.judge.result import ExerciseResult
@@ -34,7 +34,7 @@ class JudgeProcesses(WorkerPlugin):
             with suppress(OSError):
                 process.stdin.close()
 
-    def grade(self, exercise: str, source: bytes, gpu: bool) -> ExerciseResult:
+    def grade(self, exercise: Asked, source: bytes, gpu: bool) -> ExerciseResult:
         thread = threading.get_ident()
         if thread not in self._by_thread or self._by_thread[thread].poll() is not None:
             require_same_kit(self._address, kit_versions(), self._versions)
@@ -66,7 +66,7 @@ class JudgeProcesses(WorkerPlugin):
 Stations = JudgeProcesses  # its released name
 
 
-def grade(plugin: str, job: tuple[str, bytes, bool]) -> ExerciseResult:
+def grade(plugin: str, job: tuple[Asked, bytes, bool]) -> ExerciseResult:
     processes = get_worker().plugins[plugin]
     assert isinstance(processes, JudgeProcesses)
     return processes.grade(*job)

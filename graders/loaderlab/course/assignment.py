@@ -26,7 +26,7 @@ def _undotted(weights: Any) -> Any:
     """Without quotes, TOML reads the key ex4.fit_stats as a table within a table."""
     if not isinstance(weights, dict):
         return weights
-    flat = {}
+    flat: dict[str, Any] = {}
     for name, value in weights.items():
         inner = {f"{name}.{k}": v for k, v in value.items()} if isinstance(value, dict) else None
         flat |= inner or {name: value}
@@ -93,6 +93,11 @@ class Scheme:
     @property
     def automatic_points(self) -> float:
         return round(sum(part.points for part in self.parts.values()), 2)
+
+    @property
+    def extra_points(self) -> float:
+        tasks = (task for part in self.parts.values() for task in part.tasks)
+        return round(sum(task.points for task in tasks if task.is_extra), 2)
 
 
 def slot_of(assignment: str, exercise: str) -> str:

@@ -13,16 +13,23 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from loaderlab.checks.advice import load_advice, load_gravities
 from loaderlab.checks.text import natural_order
-from loaderlab.course.model import AnyPath, Course, Exercise, LatePolicy, require_known
 from loaderlab.course.assignment import Assignment, Name
+from loaderlab.course.model import COURSE_FILE, AnyPath, Course, Exercise, LatePolicy, require_known
 from loaderlab.course.settings import nearest
 from loaderlab.course.settings import read_settings as read_settings
 from loaderlab.errors import UserError, naming_bad_paths
 from loaderlab.runner.scoring import BY_CHECKS, Scoring
 from loaderlab.sandbox.policy import Limits
 
-_COURSE_FILE = Path("graders", "course.toml")
-_OTHER_COLUMNS = ("student", "name", "total", "max", "notes", "flags")  # of grades.csv
+_OTHER_COLUMNS = (
+    "student",
+    "name",
+    "total",
+    "max",
+    "notes",
+    "flags",
+    "slip_days_left",
+)  # of grades.csv
 
 
 class _CourseSettings(BaseModel):
@@ -55,17 +62,15 @@ class _ExerciseSettings(BaseModel):
 def bundled_root() -> Path:
     """The sample course: inside the package in a wheel, around it in a checkout."""
     package = Path(__file__).resolve().parents[1]
-    return (
-        package / "sample" if (package / "sample" / _COURSE_FILE).exists() else package.parents[1]
-    )
+    return package / "sample" if (package / "sample" / COURSE_FILE).exists() else package.parents[1]
 
 
 def find_root(root: AnyPath | None) -> Path:
     """The course at `root`, else the one around the working folder, else the sample."""
-    around = (f for f in (Path.cwd(), *Path.cwd().parents) if (f / _COURSE_FILE).exists())
+    around = (f for f in (Path.cwd(), *Path.cwd().parents) if (f / COURSE_FILE).exists())
     root = Path(next(around, bundled_root()) if root is None else root).resolve()
-    if not (root / _COURSE_FILE).is_file():
-        raise UserError(f"{root} has no {_COURSE_FILE}. Give --course the course's top folder.")
+    if not (root / COURSE_FILE).is_file():
+        raise UserError(f"{root} has no {COURSE_FILE}. Give --course the course's top folder.")
     return root
 
 
@@ -78,7 +83,7 @@ def load_course(root: AnyPath | None = None, only: Sequence[str] = (), gpu: bool
     course.toml does not.
     """
     root = find_root(root)
-    settings = read_settings(root / _COURSE_FILE, _CourseSettings)
+    settings = read_settings(root / COURSE_FILE, _CourseSettings)
     markers = [*root.glob("graders/*/exercise.toml"), *root.glob("graders/*/test_hidden.py")]
     known = sorted({path.parent.name for path in markers}, key=natural_order)
     if not known:
@@ -105,7 +110,7 @@ def _require_sound_assignments(root: Path, tables: dict[str, Assignment], known:
     """Tasks and checks are looked up only when an assignment is used, as that imports torch."""
     columns = [name.casefold() for name in (*_OTHER_COLUMNS, *known, *tables)]
     for name, table in tables.items():
-        place = f"{root / _COURSE_FILE}: `assignments.{name}"
+        place = f"{root / COURSE_FILE}: `assignments.{name}"
         if columns.count(name.casefold()) > 1:
             raise UserError(f"{place}` has the name of another column of grades.csv. Rename it.")
         for unknown in (exercise for exercise in table.exercises if exercise not in known):
@@ -120,7 +125,7 @@ def _require_sound_assignments(root: Path, tables: dict[str, Assignment], known:
 def _due_dates(root: Path, settings: _CourseSettings, known: list[str]) -> dict[str, datetime]:
     due = {}
     for name, value in settings.due.items():
-        place = f"{root / _COURSE_FILE}: `due.{name}`"
+        place = f"{root / COURSE_FILE}: `due.{name}`"
         if name in settings.assignments:
             raise UserError(f"{place} is an assignment's. Move it into [assignments.{name}].")
         if name not in known:
@@ -128,7 +133,7 @@ def _due_dates(root: Path, settings: _CourseSettings, known: list[str]) -> dict[
         due[name] = _due_date(value, place, settings)
     for name, table in settings.assignments.items():
         if table.due is not None:
-            place = f"{root / _COURSE_FILE}: `assignments.{name}.due`"
+            place = f"{root / COURSE_FILE}: `assignments.{name}.due`"
             due[name] = _due_date(table.due, place, settings)
     return due
 

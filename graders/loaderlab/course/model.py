@@ -16,6 +16,7 @@ from loaderlab.runner.scoring import BY_CHECKS, Scoring
 from loaderlab.sandbox.policy import Limits
 
 SAMPLE_SEED = "public-sample"
+COURSE_FILE = Path("graders", "course.toml")
 AnyPath = str | PathLike[str]
 
 
@@ -91,7 +92,7 @@ class Course:
 
     @property
     def settings_file(self) -> Path:
-        return self.root / "graders" / "course.toml"
+        return self.root / COURSE_FILE
 
     @property
     def columns(self) -> list[str]:

@@ -24,3 +24,12 @@ def make_stub(exercise: Exercise) -> str:
     )
     stub = re.sub(r"\n{4,}", "\n\n\n", stub).rstrip() + "\n"
     return without_definitions(stub, exercise.left_out) if exercise.left_out else stub
+
+
+def set_reference(exercise: Exercise) -> bytes:
+    """The reference answer, with only the tasks that the stub has."""
+    if not exercise.left_out:
+        return exercise.reference.read_bytes()
+    return without_definitions(
+        exercise.reference.read_text("utf-8-sig"), exercise.left_out
+    ).encode()

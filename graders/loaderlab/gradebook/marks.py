@@ -33,8 +33,8 @@ def read_marks(
 
 
 def _one_of(row: Row, column: str, known: list[str]) -> str:
-    for name in known:
-        if name.casefold() == row[column].casefold():
-            return name
-    mend = nearest(row[column], known) if known else "No graded assignment has a rubric."
-    row.refuse(f"there is no {column} {row[column]!r} to mark. {mend}")
+    spelt = {name.casefold(): name for name in known}
+    if row[column].casefold() not in spelt:
+        mend = nearest(row[column], known) if known else "No graded assignment has a rubric."
+        row.refuse(f"there is no {column} {row[column]!r} to mark. {mend}")
+    return spelt[row[column].casefold()]

@@ -88,7 +88,7 @@ def plan_grading(
     sought = {name: each for name, each in wanted.items() if column_of(name) not in only_stored}
     plan = Plan()
     for student in dict.fromkeys([*download.students, *names]):
-        handed_in = download.students.get(student, [])
+        handed_in = [o for o in download.students.get(student, []) if not _is_others(o, course)]
         stored = book.load(student)
         record = _with_work(stored, handed_in, sought) if student in download.students else stored
         histories, results = dict(record.histories), {}
@@ -117,6 +117,12 @@ def plan_grading(
         if record != stored:
             book.save(record)
     return plan
+
+
+def _is_others(owned: Owned, course: Course) -> bool:
+    """nbgrader keeps a folder for each assignment, and two may hold the same exercise."""
+    folder = owned.entry.path.partition("/")[0]
+    return bool(course.scheme and folder != course.scheme.id and folder in course.assignments)
 
 
 def _with_work(record: Record, handed_in: list[Owned], sought: Mapping[str, Wanted]) -> Record:

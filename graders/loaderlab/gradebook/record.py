@@ -1,7 +1,7 @@
 """One student's results. docs/grading.md describes each key."""
 
-from dataclasses import dataclass, field, replace
 from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from loaderlab.course.assignment import Criterion, Scheme, column_of, slot_of
@@ -95,6 +95,10 @@ class Record:
         return self.standings.get(exercise) or FinalGrade(self.exercises[exercise].score)
 
     standing = final_grade  # its released name
+
+    @property
+    def slip_days_left(self) -> int | None:
+        return next((grade.slip_days_left for grade in self.standings.values()), None)
 
     @property
     def total(self) -> float | None:

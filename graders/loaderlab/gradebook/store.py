@@ -15,6 +15,7 @@ from filelock import FileLock, Timeout
 from pydantic import TypeAdapter
 
 from loaderlab.checks.text import natural_order
+from loaderlab.course.model import COURSE_FILE
 from loaderlab.errors import UserError
 from loaderlab.gradebook.memory import Memory
 from loaderlab.gradebook.record import Record
@@ -36,6 +37,7 @@ class Gradebook:
         self.report = folder / "report.html"
         self.adjustments = folder / "adjustments.csv"
         self.marks = folder / "marks.csv"
+        self.exports = folder / "exported.json"
         self.memory_file = folder / "class.json"
         self._sent = folder / "sent-comments.json"
         self.strays: list[str] = []  # a sentence for each file that `records` passed over
@@ -71,7 +73,7 @@ class Gradebook:
         record = None
         try:
             if path.suffix == ".json" and path.is_file():
-                record = upgraded(_read(path, _RECORD))
+                record = upgraded(read_json(path, _RECORD))
         except UserError:
             if self._may_be_damaged(path):
                 raise
@@ -99,7 +101,7 @@ class Gradebook:
 
     def load(self, student: str) -> Record:
         path = self._path(student)
-        record = upgraded(_read(path, _RECORD)) if path.exists() else Record(student=student)
+        record = upgraded(read_json(path, _RECORD)) if path.exists() else Record(student=student)
         if record.student != student:
             raise UserError(f"{path} holds the results of {record.student}. Move it.")
         return record
@@ -109,10 +111,23 @@ class Gradebook:
         self._path(student).unlink()
 
     def memory(self) -> Memory:
-        return _read(self.memory_file, _MEMORY) if self.memory_file.is_file() else Memory()
+        return read_json(self.memory_file, _MEMORY) if self.memory_file.is_file() else Memory()
 
     def remember(self, memory: Memory) -> None:
         write_whole(self.memory_file, json.dumps(vars(memory), indent=1) + "\n")
+
+    def unapplied_changes(self) -> list[str]:
+        """A sentence for each file that decides grades, and was saved after the last run."""
+        memory = self.memory()
+        sources = [self.folder / (memory.adjustments or self.adjustments.name), self.marks]
+        sources += [self.found_again(memory.course) / COURSE_FILE] if memory.course else []
+        ran = [path.stat().st_mtime for path in (self.table, self.memory_file) if path.is_file()]
+        return [
+            f"{path} is newer than the grades. "
+            "Changes to it count only after `loaderlab grade` has run again."
+            for path in sources
+            if ran and path.is_file() and path.stat().st_mtime > max(ran)
+        ]
 
     def way_to(self, path: Path) -> str:
         """From this folder, so that the two can be moved together."""
@@ -124,7 +139,9 @@ class Gradebook:
 
     def sent_comments(self) -> dict[str, list[str]]:
         """Hashes of those that went to Moodle, by participant."""
-        return _read(self._sent, TypeAdapter(dict[str, list[str]])) if self._sent.is_file() else {}
+        return (
+            read_json(self._sent, TypeAdapter(dict[str, list[str]])) if self._sent.is_file() else {}
+        )
 
     def note_sent_comments(self, sent: dict[str, list[str]]) -> None:
         write_whole(self._sent, json.dumps(sent) + "\n")
@@ -163,7 +180,7 @@ def write_whole(path: Path, text: str | bytes) -> None:
         Path(temporary).unlink(missing_ok=True)
 
 
-def _read(path: Path, kind: TypeAdapter[Stored]) -> Stored:
+def read_json(path: Path, kind: TypeAdapter[Stored]) -> Stored:
     try:
         return kind.validate_python(json.loads(path.read_bytes()))
     except ValueError as error:

@@ -10,6 +10,7 @@ from loaderlab.gradebook.adjustments import Adjustments
 from loaderlab.gradebook.final_grades import with_final_grades
 from loaderlab.gradebook.record import Record
 from loaderlab.gradebook.store import Gradebook, file_stem, write_whole
+from loaderlab.gradebook.totals import with_totals
 from loaderlab.reports.overview import Item, Overview
 from loaderlab.reports.pages import feedback_page, report_page
 from loaderlab.reports.table import GradeTable, grade_cell
@@ -63,12 +64,12 @@ def write_reports(
     before: dict[str, dict[str, str]],
     unassigned: list[str],
     roster: Collection[str],
-    with_totals: Callable[[Record], Record],
+    summed: Callable[[Record], Record] = with_totals,
 ) -> Report:
     """`before` has each student's `reported_grades` from the start of the run."""
     overview, grades, changes = Overview(unassigned, roster, course.due), {}, []
     for stored in book.records():
-        record = with_final_grades(with_totals(stored), course, adjustments)
+        record = with_final_grades(summed(stored), course, adjustments)
         if record != stored:
             book.save(record)
         write_whole(book.feedback / f"{file_stem(record.student)}.html", feedback_page(record))

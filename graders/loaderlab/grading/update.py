@@ -6,17 +6,17 @@ from pathlib import Path
 
 from loaderlab.course.assignment import column_of
 from loaderlab.course.model import Course
+from loaderlab.gradebook import marks
 from loaderlab.gradebook.adjustments import Adjustments
 from loaderlab.gradebook.enrolment import enrol, store
 from loaderlab.gradebook.memory import Memory
 from loaderlab.gradebook.plan import Plan, plan_grading
-from loaderlab.gradebook import marks
 from loaderlab.gradebook.record import Record
 from loaderlab.gradebook.store import Gradebook, write_whole
 from loaderlab.gradebook.totals import with_totals
-from loaderlab.grading.scope import adjustable_names, widen
 from loaderlab.grading.classroom import Classroom
 from loaderlab.grading.report import Report, write_reports
+from loaderlab.grading.scope import adjustable_names, widen
 from loaderlab.grading.so_far import (
     adjustments_file,
     as_remembered,

@@ -28,7 +28,7 @@ def counted(result: ExerciseResult, part: Part, scoring: Scoring) -> ExerciseRes
     """It has only the set tasks' checks. Extra credit adds to its score and not to its maximum."""
     extra = [task.name for task in part.tasks if task.is_extra]
     result = replace(result, extra_credit=extra)
-    if not result.checks:
+    if result.status != "graded":
         return replace(result, max_score=part.points)
     standing = {check.id: check for check in result.checks if check.id not in part.dropped}
     checks = list(_scaled(standing, part))
@@ -40,7 +40,8 @@ def counted(result: ExerciseResult, part: Part, scoring: Scoring) -> ExerciseRes
         if charge.task in points
     ]
     lost = costs(charges, checks, scoring, points)
-    checks = rescored(checks, lost) if scoring.by == "cause" else checks
+    if scoring.by == "cause" and result.findings:  # an exercise without gravities makes none
+        checks = rescored(checks, lost)
     findings = [
         _repriced(finding, own, standing, points, part)
         for finding in result.findings
@@ -100,8 +101,9 @@ def _repriced(
     checks = list(dict.fromkeys(name for charge in lost for name in charge.checks))
     if finding.checks[0] not in checks:  # its example is of a check that does not count
         first = standing[checks[0]]
-        told = first.task, finding.gravity, first.mistake, 0, checks, [], first.message, first.rule
-        finding = Finding(*told, advice=first.advice, started=first.status != "not_started")
+        finding = Finding(first.task, finding.gravity, first.mistake, 0, checks, [], first.message)
+        started = first.status != "not_started"
+        finding = replace(finding, rule=first.rule, advice=first.advice, started=started)
     if user := part.needed.get(finding.task):
         why = f"{user} is built on {finding.task}, so this costs points of {user}."
         finding = replace(finding, message=f"{finding.evidence}\n{why}\n{finding.advice}".rstrip())

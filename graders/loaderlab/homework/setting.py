@@ -1,6 +1,5 @@
 """Works an assignment out from its exercises' checks, and refuses one that cannot be set."""
 
-import ast
 import hashlib
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -90,7 +89,7 @@ class _Setter:
         asked, by_hand = self._asked, sum(each.points for each in self._asked.rubric)
         weighted = sum(map(self._weighted_points, self._required))
         points = asked.points or round(weighted + by_hand, 2)
-        scale, worth = (points - by_hand) / weighted, {}
+        scale, worth = (points - by_hand) / weighted, dict[str, float]()
         for tasks in (self._required, self._extra):
             shares = in_cents(scale * self._weighted_points(task) for task in tasks)
             worth |= dict(zip((task.id for task in tasks), shares, strict=True))

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from loaderlab.runner.finding import Finding
+from loaderlab.runner.scoring import task_points
 from loaderlab.runner.verdict import Verdict
 
 
@@ -31,6 +32,14 @@ class ExerciseResult:
     extended_until: str | None = None
     minutes_late: float | None = None  # by the LMS's own deadline
     extra_credit: list[str] = field(default_factory=list)  # tasks, in a part of an assignment
+
+    @property
+    def by_task(self) -> dict[str, tuple[float, float]]:
+        """Each task's score and maximum."""
+        return {
+            task: (round(sum(c.score for c in self.checks if c.task == task), 6), round(most, 6))
+            for task, most in task_points(self.checks).items()
+        }
 
     def findings_in(self, task: str) -> list[Finding]:
         """With those of an earlier task whose fault it shares."""

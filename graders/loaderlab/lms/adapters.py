@@ -1,12 +1,14 @@
 """Each LMS behind the one protocol. canvasapi and nbgrader are imported only when they are used."""
 
 from collections.abc import Collection
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, ExitStack
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from loaderlab.course.model import AnyPath
+from loaderlab.errors import UserError
+from loaderlab.gradebook.exports import note_exports
 from loaderlab.gradebook.people import Person
 from loaderlab.gradebook.roster import Roster, roster_of
 from loaderlab.gradebook.store import write_whole
@@ -14,9 +16,10 @@ from loaderlab.grading.classroom import Downloaded
 from loaderlab.grading.progress import Progress
 from loaderlab.intake.download import Download
 from loaderlab.lms.canvas.gradebook import fill_gradebook, refuse_anonymous
-from loaderlab.lms.grades import Grading
+from loaderlab.lms.grades import Grading, out_of
 from loaderlab.lms.moodle import fill_worksheet, read_worksheet
 from loaderlab.lms.protocol import Delivery
+from loaderlab.lms.results import scheme_of
 from loaderlab.lms.uploads import refuse_inputs, upload_path
 
 if TYPE_CHECKING:
@@ -54,6 +57,9 @@ class CanvasFiles(Downloaded):
             self._gradebook, records, self._assignment, self._zero_missing, attention
         )
         write_whole(path, upload.text)
+        note_exports(
+            delivery.book, f"a file for Canvas, {upload.assignment}", upload.grades, records
+        )
         return [
             f"Grades for {upload.assignment}, out of {upload.points:g}: {upload.students}.",
             f"In Canvas, choose Grades, Import, and give it {path}.",
@@ -61,11 +67,14 @@ class CanvasFiles(Downloaded):
 
 
 class CanvasApi(Downloaded):
-    """Canvas by its API, with the token in CANVAS_TOKEN. Without `confirm`, nothing is sent."""
+    """Canvas by its API, with the token in CANVAS_TOKEN. Without `confirm`, nothing is sent.
+
+    An assignment's grades go to its `url`, unless an `address` is given.
+    """
 
     def __init__(
         self,
-        address: str,
+        address: str = "",
         submissions: AnyPath | None = None,
         *,
         confirm: bool = False,
@@ -89,15 +98,23 @@ class CanvasApi(Downloaded):
 
         records, count = delivery.one_assignment(), 0
         refuse_anonymous(records)
-        with open_assignment(self._address) as (course, assignment):
+        scheme, sent = scheme_of(records), dict[str, str]()
+        if not (address := self._address or (scheme and scheme.url)):
+            raise UserError("Give the Canvas assignment's address, or set `url` in course.toml.")
+        with open_assignment(address) as (course, assignment), ExitStack() as at_any_end:
             grading = Grading(points_possible(assignment), self._zero_missing, delivery.attention)
             title = f"{course.name}: {assignment.name}, out of {grading.points:g}"
             delivery.progress(Progress("sending", title))
+            if self._confirm:
+                to = f"Canvas, {assignment.name}"
+                at_any_end.callback(note_exports, delivery.book, to, sent, records)
             for change in plan_changes(course, assignment, records, grading, self._comments):
                 line = f"  {change}"  # sending updates what it says was there
                 if not self._confirm or send(change, assignment, delivery.attention):
                     delivery.progress(Progress("sending", line))
                     count += 1
+                    if change.grade is not None:
+                        sent[change.student] = out_of(change.grade, grading.points)
         if self._confirm:
             return [f"Students updated: {count}."]
         return [f"Students to update: {count}. Nothing was sent: add --confirm to send it."]
@@ -139,6 +156,7 @@ class MoodleFiles(Downloaded):
         delivery.book.note_sent_comments(sent)
         write_whole(path, upload.text)
         write_whole(archive, upload.feedback_zip)
+        note_exports(delivery.book, "a worksheet for Moodle", upload.grades, records)
         comments.unlink(missing_ok=True)
         if upload.comments:
             write_whole(comments, upload.comments)
@@ -181,12 +199,19 @@ class NbgraderCourse:
         from loaderlab.lms.nbgrader.export import Assignment
 
         folders, lines = self._folders(), []
-        answered_in = {exercise: results.top_folders(exercise) for exercise in chosen}
-        assignments = folders.assignments(answered_in, self._assignment)
+        answered_in = {e: results.top_folders(e) for e in chosen if e not in results.schemes}
+        assignments = (
+            [*folders.assignments(answered_in, self._assignment).items()] if answered_in else []
+        )
+        for name in (name for name in chosen if name in results.schemes):
+            assignments += folders.assignments({name: set()}, self._assignment or name).items()
+        if len(dict(assignments)) < len(assignments):
+            raise UserError(f"{self._assignment} can hold only one assignment. Choose it with -a.")
         with folders.gradebook(self._database) as book:
-            for name, held in assignments.items():
+            for name, held in assignments:
                 assignment = Assignment(name, folders, book, delivery.attention)
-                count = assignment.export(results.only(held))
+                count = assignment.export(records := results.only(held))
+                note_exports(delivery.book, f"nbgrader, {name}", assignment.grades, records)
                 lines.append(f"Students recorded for {name} ({', '.join(held)}): {count}.")
         return [*lines, "Next: formgrader, `nbgrader generate_feedback` or `nbgrader export`."]
 

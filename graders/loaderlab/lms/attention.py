@@ -23,6 +23,10 @@ class AttentionList:
                 if state(record) == "grader_error":
                     self.add(GRADER_ERROR, label(student, record.name))
 
+    def add_unmarked(self, record: Record, who: str) -> None:
+        if lines := [line.id for name in record.exercises for line in record.unmarked(name)]:
+            self.add("Not marked yet, which counts as 0", f"{who}: {', '.join(lines)}")
+
     @property
     def unfinished(self) -> bool:
         return bool(self.by_reason.keys() & {GRADER_ERROR, REFUSED})

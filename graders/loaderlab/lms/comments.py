@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from loaderlab.checks.text import printable, shorten
 from loaderlab.gradebook.record import Record
+from loaderlab.gradebook.sentences import adjustment_sentences, rubric_sentences, slip_day_sentences
 from loaderlab.judge.result import ExerciseResult
 from loaderlab.runner.finding import Finding
 from loaderlab.runner.verdict import Verdict
@@ -17,27 +18,27 @@ def comment(record: Record, length: int) -> str:
     """Scores and the instructor's words come first, so that a cut costs only details."""
     parts = ["\n".join(score_lines(record, name)) for name in record.exercises]
     parts += general_lines(record)
-    for name, result in record.exercises.items():
+    for name in record.exercises:
         if not record.final_grade(name).excused:
-            parts += explanations(result)
+            parts += (
+                text for part in record.sections(name).values() for text in explanations(part)
+            )
     return shorten(printable("\n\n".join(parts)), length)
 
 
 def general_lines(record: Record) -> list[str]:
-    return [f"From your instructor: {record.comment}"] * bool(record.comment) + record.notes
+    said = [f"From your instructor: {record.comment}"] * bool(record.comment)
+    return [*said, *record.notes, *slip_day_sentences(record)]
 
 
 def score_lines(record: Record, name: str) -> Iterator[str]:
     result, grade = record.exercises[name], record.final_grade(name)
     score = "excused" if grade.excused else f"{grade.final:g} / {result.max_score:g}"
     yield f"{name}, {result.title}: {score}"
-    if grade.override is not None:
-        yield f"Your instructor set the score to {grade.override:g}."
-    elif result.status == "missing" and not grade.excused:
+    if result.status == "missing" and grade.override is None and not grade.excused:
         yield "No answer file was found. If you handed one in, tell your instructor."
-    elif grade.penalty and not grade.excused:
-        days = f"{grade.days_late} day{'' if grade.days_late == 1 else 's'}"
-        yield f"It was {days} late, which cost {grade.penalty:g} points."
+    yield from rubric_sentences(record, name)
+    yield from adjustment_sentences(grade)
     if grade.comment:
         yield f"From your instructor: {grade.comment}"
     yield from result.notes

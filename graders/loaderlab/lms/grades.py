@@ -6,7 +6,7 @@ from typing import Final, Literal
 from loaderlab.gradebook.history import History
 from loaderlab.gradebook.record import Record
 from loaderlab.lms.attention import GRADER_ERROR, AttentionList
-from loaderlab.lms.results import missing, state
+from loaderlab.lms.results import missing_slots, state
 
 EXCUSED: Final = "EX"
 Grade = float | Literal["EX"]
@@ -30,16 +30,15 @@ class Grading:
         if found == "grader_error":
             self.notices.add(GRADER_ERROR, who)
             return None
-        if record and any(
-            record.histories.get(n, History()).has_unread_work for n in missing(record)
-        ):
+        if record and _has_unread_work(record):
             self.notices.add("Handed in a text entry, a link or a file that was not read", who)
             if found == "missing":
                 return None
         if record is None or found == "missing":
             return self._without_work("No answer" if record else "No result", who, current)
-        if gaps := missing(record):
+        if gaps := missing_slots(record):
             self.notices.add("Part is missing, and counts as 0", f"{who}: {', '.join(gaps)}")
+        self.notices.add_unmarked(record, who)
         return round((record.total or 0) * self.points / record.max_score, 2)
 
     def note_replacement(self, who: str, current: str, grade: Grade) -> None:
@@ -56,6 +55,14 @@ class Grading:
         else:
             self.notices.add(f"{cause}, so left blank. --zero-missing gives them 0", who)
         return None
+
+
+def _has_unread_work(record: Record) -> bool:
+    return any(record.histories.get(s, History()).has_unread_work for s in missing_slots(record))
+
+
+def out_of(grade: Grade, points: float) -> str:
+    return "excused" if grade == EXCUSED else f"{grade:g} of {points:g}"
 
 
 def as_text(grade: Grade, like: str = "") -> str:

@@ -4,7 +4,7 @@ import io
 import re
 import zipfile
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from loaderlab.errors import UserError
@@ -13,7 +13,7 @@ from loaderlab.gradebook.roster import roster_of
 from loaderlab.gradebook.sheets import Row, Sheet, as_heading, find_sheet
 from loaderlab.gradebook.worksheet import is_draft
 from loaderlab.lms.attention import AttentionList
-from loaderlab.lms.grades import Grading, as_text
+from loaderlab.lms.grades import Grading, as_text, out_of
 from loaderlab.lms.moodle_comments import marks_of, our_comment, replacing
 from loaderlab.lms.seats import places
 from loaderlab.reports.pages import feedback_page
@@ -56,6 +56,7 @@ class Upload:
     feedback_zip: bytes
     students: int
     comments: str = ""  # a second worksheet, if `text` had to leave that column out
+    grades: dict[str, str] = field(default_factory=dict)  # by student
 
 
 def read_worksheet(path: Path, grade_title: str, comment_title: str) -> tuple[Sheet, Columns]:
@@ -104,7 +105,7 @@ def fill_worksheet(
     """
     roster = roster_of(sheet.path, sheet.headings, sheet.rows, columns.identifier)
     sent = {} if sent is None else sent
-    lines, commented, pages = [sheet.titles], [sheet.titles], {}
+    lines, commented, pages, given = [sheet.titles], [sheet.titles], {}, {}
     for place in places(roster, records, notices):
         row, record, who = place.row, place.record, place.who
         participant = _participant(row, columns.identifier)
@@ -116,6 +117,7 @@ def fill_worksheet(
         filled = {columns.grade: as_text(grade, like)}
         if record:
             pages[participant] = feedback_page(record)
+            given[record.student] = out_of(grade, grading.points)
         if columns.comment:
             ours, marks = our_comment(record), sent.get(participant, [])
             if cell := replacing(row[columns.comment], ours, marks):
@@ -126,12 +128,12 @@ def fill_worksheet(
         lines.append([filled.get(h, c) for h, c in zip(sheet.headings, row.values, strict=True)])
         commented += [lines[-1]] * (columns.comment in filled)
     if not columns.comment or lines == commented:
-        return Upload(sheet.dialect.write(lines), _zipped(pages), len(lines) - 1)
+        return Upload(sheet.dialect.write(lines), _zipped(pages), len(lines) - 1, "", given)
     # Moodle overwrites the comment of every row, unless the whole column is absent.
     others = [n for n, heading in enumerate(sheet.headings) if heading != columns.comment]
     grades = sheet.dialect.write([line[n] for n in others] for line in lines)
     comments = sheet.dialect.write(commented) if commented[1:] else ""
-    return Upload(grades, _zipped(pages), len(lines) - 1, comments)
+    return Upload(grades, _zipped(pages), len(lines) - 1, comments, given)
 
 
 def _participant(row: Row, column: str) -> str:

@@ -1,10 +1,11 @@
 """The final grades of a results folder, for the exercises that make up one LMS assignment."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
 from loaderlab.checks.text import natural_order
+from loaderlab.course.assignment import Scheme
 from loaderlab.errors import UserError
 from loaderlab.gradebook.record import Record
 from loaderlab.gradebook.store import Gradebook, file_stem
@@ -40,10 +41,14 @@ class Results:
         """A term's results share a folder, so adding up all of them is never assumed."""
         if not exercises and len(self.exercises) > 1:
             raise UserError(
-                f"The results hold several exercises ({self._choices}). "
-                "Choose one with -e, or repeat it to add some up."
+                f"The results hold several exercises ({self._choices}). Choose an assignment with "
+                "-a, or an exercise with -e. Repeat -e to add some up."
             )
         return self.only(exercises or self.exercises)
+
+    @property
+    def schemes(self) -> dict[str, Scheme]:
+        return {name: each for record in self.records for name, each in record.schemes.items()}
 
     @property
     def attempted(self) -> list[str]:
@@ -104,6 +109,25 @@ def missing(record: Record) -> list[str]:
         and record.final_grade(name).override is None
         and not record.final_grade(name).excused
     ]
+
+
+def missing_slots(record: Record) -> list[str]:
+    """As `missing`, and also the required parts that an assignment lacks."""
+    grades = {name: record.final_grade(name) for name in record.exercises}
+    return [
+        record.slots(name)[exercise]
+        for name, grade in grades.items()
+        if grade.override is None and not grade.excused
+        for exercise, result in record.sections(name).items()
+        if result.status == "missing" and result.max_score
+    ]
+
+
+def scheme_of(records: Mapping[str, Record]) -> Scheme | None:
+    """That of the one assignment which the records have been cut down to."""
+    record = next(iter(records.values()))
+    first, *others = record.exercises
+    return None if others else record.schemes.get(first)
 
 
 def _is_settled(record: Record, name: str) -> bool:

@@ -1,10 +1,11 @@
 """Hands the final grades of a results folder to an LMS."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from loaderlab.course.model import AnyPath
+from loaderlab.course.settings import nearest
 from loaderlab.errors import UserError, naming_bad_paths
 from loaderlab.gradebook.store import Gradebook
 from loaderlab.grading.progress import OnProgress, Progress, ignore, on_wait
@@ -28,6 +29,7 @@ def send_grades(
     exercises: Sequence[str] | None = None,
     *,
     progress: OnProgress | None = None,
+    assignment: str | None = None,
 ) -> Receipt:
     """Give an LMS the grades that `grade` wrote to `folder`, as `export` and `push` do."""
     book, progress = Gradebook(Path(folder)), progress or ignore
@@ -35,21 +37,21 @@ def send_grades(
         raise UserError(f"{folder} holds no results. Give the --out folder of `loaderlab grade`.")
     with book.opened(on_wait(progress, f"another run on {folder} to finish")):
         results = read_results(book)
-    warnings = _outdated(book) + book.strays
+    warnings = book.unapplied_changes() + book.strays
     for warning in warnings:
         progress(Progress("warning", warning))
     chosen = [exercises] if isinstance(exercises, str) else exercises or []
+    if assignment:
+        chosen = _assignment_alone(assignment, chosen, results.schemes)
     attention = AttentionList()
     summary = lms.send(Delivery(book, results, chosen, attention, progress))
     return Receipt(summary, attention.by_reason, attention.unfinished, warnings)
 
 
-def _outdated(book: Gradebook) -> list[str]:
-    adjustments = book.folder / (book.memory().adjustments or book.adjustments.name)
-    times = [path.stat().st_mtime for path in (adjustments, book.table) if path.is_file()]
-    if len(times) < 2 or times[0] <= times[1]:
-        return []
-    return [
-        f"{adjustments} is newer than the grades. "
-        "Changes to it count only after `loaderlab grade` has run again."
-    ]
+def _assignment_alone(name: str, exercises: Sequence[str], graded: Collection[str]) -> list[str]:
+    if exercises:
+        raise UserError("An assignment names its own exercises. Give -a or -e, and not both.")
+    if name not in graded:
+        mend = nearest(name, graded) if graded else f"Run `loaderlab grade -a {name}` first."
+        raise UserError(f"There are no results for an assignment {name!r}. {mend}")
+    return [name]

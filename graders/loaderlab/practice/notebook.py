@@ -47,18 +47,18 @@ def _run(folder: Path, task: str) -> Attempt:
     bench = Bench(_FROM_NOTEBOOK, load_advice(folder), gravities=load_gravities(folder))
     for test in tests_in(runpy.run_path(str(folder / "test_public.py"))):
         if marker_options(test)["task"] == task:
-            with _captured() as printed:
+            with captured() as printed:
                 attempt.verdicts.append(verdict := bench.run(test))
             if verdict.status in ("failed", "timeout"):
                 attempt.printed[verdict.id] = printed.getvalue()
-    with _captured():
+    with captured():
         bench.conclude(folder)
     attempt.findings = bench.findings
     return attempt
 
 
 @contextmanager
-def _captured() -> Iterator[io.StringIO]:
+def captured() -> Iterator[io.StringIO]:
     """nbgrader gives no points to a cell that writes to stderr."""
     printed = io.StringIO()
     with redirect_stdout(printed), redirect_stderr(printed), warnings.catch_warnings():

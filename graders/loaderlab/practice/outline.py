@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,15 @@ OUTLINE_FILE = "outline.json"
 
 
 @dataclass(frozen=True)
+class Brief:
+    """The assignment that a handout was made for."""
+
+    headline: str
+    files: list[str]  # the answers, by their paths from `assignments`
+    due: float
+
+
+@dataclass(frozen=True)
 class Outline:
     title: str = ""
     hidden_checks: int = 0
@@ -19,6 +29,8 @@ class Outline:
     points: dict[str, float] = field(default_factory=dict)  # by task, if it declares gravities
     scoring: dict[str, Any] = field(default_factory=lambda: {"by": "checks"})
     tasks: list[str] = field(default_factory=list)
+    outside_maximum: list[str] = field(default_factory=list)  # needed tasks, and extra credit
+    assignment: Brief | None = None
 
     def to_json(self) -> str:
         return json.dumps(asdict(self), indent=2) + "\n"
@@ -33,7 +45,9 @@ class Hints:
 def read_outline(assignment: Path) -> Outline:
     """A handout carries it ready-made. A course has the grader's folder to work it out from."""
     if (assignment / OUTLINE_FILE).is_file():
-        return Outline(**json.loads((assignment / OUTLINE_FILE).read_bytes()))
+        stored = json.loads((assignment / OUTLINE_FILE).read_bytes())
+        brief = stored.pop("assignment", None)
+        return Outline(**stored, assignment=brief and Brief(**brief))
     root, grader = assignment.parents[1], _grader(assignment)
     if not (grader / "exercise.toml").is_file():
         return Outline()
@@ -46,6 +60,12 @@ def read_outline(assignment: Path) -> Outline:
     title = read_toml(grader / "exercise.toml")["title"]
     tasks = [*dict.fromkeys(marker["task"] for marker in every)]
     return Outline(title, len(hidden), read_preload(assignment), dict(points), scoring, tasks)
+
+
+def latest_brief(folders: Iterable[Path]) -> Brief | None:
+    """One folder may hold the handouts of a whole term."""
+    briefs = (read_outline(f).assignment for f in folders if (f / OUTLINE_FILE).is_file())
+    return max(filter(None, briefs), key=lambda brief: brief.due, default=None)
 
 
 def read_preload(folder: Path) -> list[str]:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import pytest
 
+from loaderlab.practice.outline import latest_brief
 from loaderlab.practice.pack import pack_answers
 from loaderlab.practice.summary import Attempt, Line, Summary
 
@@ -57,8 +58,12 @@ class Reporter:
             self._write_exercise(summary, attempts[0])
         elif attempts:
             self._write_course(summary, attempts)
+        answers = self._answer_files()
+        if brief := latest_brief(self._attempts):
+            self._write([Line(brief.headline, "bold")])
+            answers = [next(iter(self._attempts)).parent / name for name in brief.files]
         if self._config.getoption("pack"):
-            self._write(pack_answers(self._config.rootpath, self._answer_files()))
+            self._write(pack_answers(self._config.rootpath, answers))
 
     def _write_exercise(self, summary: Summary, attempt: Attempt) -> None:
         self._config.get_terminal_writer().sep("=", attempt.folder.name)

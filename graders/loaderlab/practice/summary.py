@@ -190,4 +190,6 @@ def how_far(attempt: Attempt) -> str:
     ran_only = " that ran" * bool(attempt.left_out)
     passed = f"{sum(not v.lost_points for v in ran)} of {len(ran)} {kind} checks{ran_only} pass."
     lost, most = sum(finding.lost for finding in attempt.findings), sum(outline.points.values())
-    return f"{passed} What they found costs {lost:g} of {most:g} points." if lost else passed
+    if not lost or outline.outside_maximum:
+        return passed
+    return f"{passed} What they found costs {lost:g} of {most:g} points."

@@ -8,6 +8,9 @@ from loaderlab.course.model import Course, Exercise
 from loaderlab.course.stubs import make_stub
 from loaderlab.errors import UserError
 from loaderlab.practice.outline import OUTLINE_FILE, read_outline
+from loaderlab.release.brief import front_page
+from loaderlab.release.cutting import set_files
+from loaderlab.release.markdown import without_dead_links
 
 _PACKAGE = Path(__file__).parents[1]
 _STUDENT_CODE = (
@@ -35,25 +38,37 @@ def handout_files(course: Course) -> dict[str, bytes]:
         for path in sorted(_PACKAGE.glob(pattern))
     }
     first = course.exercises[0]
+    front = f"{front_page(course, course.scheme)}\n\n" if course.scheme else ""
     for path in sorted(Path(__file__).with_name("templates").glob("*.template")):
-        text = Template(path.read_text("utf-8")).substitute(exercise=first.id, file=first.file)
-        files[path.stem] = text.encode()
+        values = {"exercise": first.id, "file": first.file, "assignment": front}
+        files[path.stem] = Template(path.read_text("utf-8")).substitute(values).encode()
     copied = [course.root / "assignments" / "README.md", course.root / "source_data" / "README.md"]
+    made: dict[str, bytes] = {}
     for exercise in course.exercises:
-        copied += _listed_files(exercise)
+        own = _made_files(course, exercise)
+        copied += _listed_files(exercise, own)
+        made |= {f"assignments/{exercise.id}/{name}": text.encode() for name, text in own.items()}
     files |= {p.relative_to(course.root).as_posix(): p.read_bytes() for p in copied if p.is_file()}
-    for exercise in course.exercises:  # last, since the course's own stub may have been filled in
-        folder, outline = f"assignments/{exercise.id}", read_outline(exercise.stub.parent)
-        files[f"{folder}/{exercise.file}"] = make_stub(exercise).encode()
-        files[f"{folder}/{OUTLINE_FILE}"] = outline.to_json().encode()
-    return files
+    for absent in {*course.all_ids} - {exercise.id for exercise in course.exercises}:
+        if shared := files.get("assignments/README.md"):  # its commands name an exercise
+            command = rf"(?<=pytest assignments/){re.escape(absent)}\b".encode()
+            files["assignments/README.md"] = re.sub(command, first.id.encode(), shared)
+    return without_dead_links(files | made)
 
 
-def _listed_files(exercise: Exercise) -> list[Path]:
+def _made_files(course: Course, exercise: Exercise) -> dict[str, str]:
+    """The course's own stub is not copied, since it may have been filled in."""
+    stub = {exercise.file: make_stub(exercise)}
+    if not course.scheme:
+        return stub | {OUTLINE_FILE: read_outline(exercise.stub.parent).to_json()}
+    return stub | set_files(course, course.scheme, exercise)
+
+
+def _listed_files(exercise: Exercise, made: dict[str, str]) -> list[Path]:
     """The standard files, those that the lesson links in its folder, and the data that it names."""
     folder, data = exercise.stub.parent, exercise.root / "source_data"
     standard = [folder / name for name in _ASSIGNMENT_FILES if (folder / name).is_file()]
-    text = "\n".join(path.read_text("utf-8-sig", "replace") for path in standard)
+    text = "\n".join(made.get(p.name) or p.read_text("utf-8-sig", "replace") for p in standard)
     named = [folder / name for name in _OWN_LINK.findall(text) if ".." not in name]
     named += [data / name for name in _DATA_NAME.findall(text) if ".." not in name]
     if missing := [path for path in named if not path.exists()]:

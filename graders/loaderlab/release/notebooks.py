@@ -9,6 +9,7 @@ from typing import Any
 import nbformat
 from nbformat import v4
 
+from loaderlab.course.assignment import Part
 from loaderlab.course.model import Exercise
 from loaderlab.course.stubs import make_stub
 from loaderlab.judge.suite import load_suite
@@ -26,33 +27,38 @@ run the check below it. Save the notebook before you hand it in. The grader runs
 the top, and leaves out any statement that fails or never ends."""
 
 
-def make_notebook(exercise: Exercise, seed: str) -> bytes:
-    cells = list(_cells(exercise, seed))
+def make_notebook(
+    exercise: Exercise, seed: str, lesson: str = "", part: Part | None = None
+) -> bytes:
+    """An assignment gives its own `lesson`, and its `part` of the exercise."""
+    cells = list(_cells(exercise, seed, lesson, part))
     for number, cell in enumerate(cells):
         cell["id"] = f"cell-{number}"  # not random, so that an unchanged release is the same file
     notebook = v4.new_notebook(cells=cells, metadata={"kernelspec": _KERNEL})
     return str(nbformat.writes(notebook)).encode()
 
 
-def _cells(exercise: Exercise, seed: str) -> Iterator[Any]:
+def _cells(exercise: Exercise, seed: str, lesson: str, part: Part | None) -> Iterator[Any]:
     # Every task gets a cell, even one with nothing to run: nbgrader keeps its score there.
     unchecked: dict[str, list[Check]] = defaultdict(list)
     for check in load_suite(exercise, seed).checks:
-        unchecked[check.task].append(check)
-    yield v4.new_markdown_cell(_lesson(exercise))
+        if not (part and check.id in part.dropped):
+            unchecked[check.task].append(check)
+    yield v4.new_markdown_cell(_lesson(exercise, lesson))
     yield v4.new_markdown_cell(_HOW_TO.format(file=exercise.file))
     for name, code in _pieces(make_stub(exercise)):
         marked = _GAP.sub(_MARKED_GAP, code)
         yield code_cell(marked, name, solution=marked != code)
         if name in unchecked:
-            yield _check_cell(exercise, name, unchecked.pop(name))
-    yield from (_check_cell(exercise, task, checks) for task, checks in unchecked.items())
+            yield _check_cell(exercise, name, unchecked.pop(name), part)
+    yield from (_check_cell(exercise, task, checks, part) for task, checks in unchecked.items())
 
 
-def _lesson(exercise: Exercise) -> str:
+def _lesson(exercise: Exercise, lesson: str) -> str:
     """As read from the handout's top folder, where the answer is in cells and not in a module."""
     path = exercise.stub.with_name("README.md")
-    lesson = path.read_text("utf-8-sig") if path.exists() else f"# {exercise.title}"
+    lesson = lesson or (path.read_text("utf-8-sig") if path.exists() else f"# {exercise.title}")
+    lesson = re.sub(r"<!-- needs: .*\n*", "", lesson.replace("\r\n", "\n"))
     lesson = re.sub(rf"(?m)^>>> from {exercise.stub.stem} import .*\n", "", lesson)
     lesson = lesson.replace("../../source_data/", "source_data/")
     return _RELATIVE_LINK.sub(f"](assignments/{exercise.id}/", lesson)
@@ -69,9 +75,12 @@ def _pieces(stub: str) -> Iterator[tuple[str, str]]:
         yield starts[start], "\n".join(lines[start:end]).strip()
 
 
-def _check_cell(exercise: Exercise, task: str, checks: list[Check]) -> Any:
+def _check_cell(exercise: Exercise, task: str, checks: list[Check], part: Part | None) -> Any:
     counted = [check for check in checks if not check.gpu]
     code = f'from loaderlab.practice.notebook import check\n\ncheck("{exercise.id}", "{task}")'
     if all(check.hidden for check in counted):
         code = f"# {task} has no check that runs here. Its points come from the grader."
-    return check_cell(code, task, sum(check.points for check in counted))
+    points = sum(check.points for check in counted)
+    if part:
+        points = sum(each.points for each in part.tasks if each.name == task and not each.is_extra)
+    return check_cell(code, task, points)

@@ -5,7 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 
+from loaderlab.course.assignment import column_of
 from loaderlab.gradebook.record import Record
+from loaderlab.gradebook.sentences import counting
 from loaderlab.judge.result import ExerciseResult
 from loaderlab.reports.table import GradeTable
 from loaderlab.runner.finding import Finding
@@ -72,6 +74,7 @@ class Overview:
         self._roster, self._due = roster, due
         self._mistakes: dict[tuple[str, str], Mistake] = {}
         self._untimed: Counter[str] = Counter()
+        self._unmarked: Counter[tuple[str, str]] = Counter()
         self._items: dict[str, list[Item]] = defaultdict(list)
         self._items["Files not graded"] = [Item(None, f"{text}.") for text in unassigned]
 
@@ -81,7 +84,10 @@ class Overview:
         for heading, text in self._concerns(record):
             self._items[heading].append(Item(record.student, text))
         for name, result in record.exercises.items():
-            self._count(record.student, name, result)
+            self._count(name, result)
+            for exercise, part in record.sections(name).items():
+                self._count_checks(record.student, record.slots(name)[exercise], part)
+            self._unmarked.update((name, line.id) for line in record.unmarked(name))
             untimed = (
                 result.file and name in self._due and record.final_grade(name).days_late is None
             )
@@ -112,6 +118,10 @@ class Overview:
         groups |= {
             "Checks that nearly everyone failed": suspects,
             "No late penalty applied": untimed,
+            "Rubric lines to mark in marks.csv, which count as 0 until then": [
+                Item(None, f"{name}, {line}: {counting(count, 'student')}.")
+                for (name, line), count in self._unmarked.items()
+            ],
         }
         return {heading: items for heading, items in groups.items() if items}
 
@@ -128,17 +138,9 @@ class Overview:
             choices = (note for note in result.notes if note not in result.import_notes)
             yield from (("Which file counts", f"{name}: {note}") for note in choices)
             yield from (("Grades to confirm", f"{name}: {doubt}") for doubt in grade.doubts)
-            if result.checks and result.checks[0].mistake == "cannot-import":
-                yield _NOT_IMPORTED, f"{name}: {result.checks[0].evidence.splitlines()[0]}"
-            elif result.import_notes:
-                yield "Lines left out", f"{name}: {' '.join(result.import_notes)}"
-            if result.status == "grader_error":
-                yield "Grader errors", f"{name}: {result.error.strip().splitlines()[-1]}"
-            if result.flags:
-                yield _FLAGGED, f"{name}: {' '.join(result.flags)}"
-            stopped = Counter(check.status for check in result.checks)
-            if count := stopped["timeout"] + stopped["crashed"]:
-                yield "Timeouts and crashes", f"{name}: in {count} of {len(result.checks)} checks."
+            for slot in record.slots(name).values():
+                if judged := record.result_in(slot):
+                    yield from ((heading, f"{slot}: {text}") for heading, text in _mishaps(judged))
             if result.marked_late and grade.days_late is None:
                 yield (
                     "Marked late, by an unknown time",
@@ -147,13 +149,17 @@ class Overview:
             if (grade.override or 0) > result.max_score:
                 yield "Overrides above the maximum", f"{name}: {grade.override:g}."
 
-    def _count(self, student: str, name: str, result: ExerciseResult) -> None:
+    def _count(self, name: str, result: ExerciseResult) -> None:
         summary = self.exercises.setdefault(name, ExerciseSummary(result.title, result.max_score))
         summary.missing += result.status == "missing"
         if result.status == "graded":
             summary.scores.append(result.score or 0)
+
+    def _count_checks(self, student: str, name: str, result: ExerciseResult) -> None:
+        rates = self.exercises[column_of(name)].checks
         for check in result.checks:
-            rate = summary.checks.setdefault(check.id, CheckRate(check.task, check.rule))
+            key = check.id if name == column_of(name) else f"{name}/{check.id}"
+            rate = rates.setdefault(key, CheckRate(check.task, check.rule))
             rate.passed += check.status == "passed"
             rate.blocked += check.status == "blocked"
             rate.tried += check.status not in ("not_started", "skipped")
@@ -163,3 +169,17 @@ class Overview:
         for mistake_id, cause in {c.mistake: c for c in causes if c.mistake}.items():
             fresh = Mistake(name, mistake_id, cause.advice, cause.evidence)
             self._mistakes.setdefault((name, mistake_id), fresh).students.append(student)
+
+
+def _mishaps(result: ExerciseResult) -> Iterator[tuple[str, str]]:
+    if result.checks and result.checks[0].mistake == "cannot-import":
+        yield _NOT_IMPORTED, result.checks[0].evidence.splitlines()[0]
+    elif result.import_notes:
+        yield "Lines left out", " ".join(result.import_notes)
+    if result.status == "grader_error":
+        yield "Grader errors", result.error.strip().splitlines()[-1]
+    if result.flags:
+        yield _FLAGGED, " ".join(result.flags)
+    stopped = Counter(check.status for check in result.checks)
+    if count := stopped["timeout"] + stopped["crashed"]:
+        yield "Timeouts and crashes", f"in {count} of {len(result.checks)} checks."

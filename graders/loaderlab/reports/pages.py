@@ -7,6 +7,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from loaderlab.checks.cells import places
 from loaderlab.gradebook.record import Record
+from loaderlab.gradebook.sentences import adjustment_sentences, slip_day_sentences
 from loaderlab.gradebook.store import file_stem
 from loaderlab.reports.overview import Overview
 from loaderlab.runner.finding import Finding
@@ -22,6 +23,10 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    environment.globals |= {
+        "adjustment_sentences": adjustment_sentences,
+        "slip_day_sentences": slip_day_sentences,
+    }
     environment.filters["places"] = places
     environment.filters["points"] = "{:g}".format
     environment.filters["page"] = lambda student: quote(
@@ -43,8 +48,9 @@ def report_page(overview: Overview) -> str:
 def _first_to_fix(record: Record) -> tuple[str, Finding | Verdict] | None:
     """The costliest finding, or else the first failed check. Work not yet begun comes last."""
     ranked: list[tuple[tuple[bool, float], str, Finding | Verdict]] = []
-    for name, result in record.exercises.items():
-        if not record.final_grade(name).excused:
+    for column in (name for name in record.exercises if not record.final_grade(name).excused):
+        for exercise, result in record.sections(column).items():
+            name = record.slots(column)[exercise]
             ranked += [((not f.started, -f.lost), name, f) for f in result.findings]
             failed = [] if result.findings else [c for c in result.checks if c.lost_points]
             ranked += [((c.status == "not_started", 0), name, c) for c in failed]

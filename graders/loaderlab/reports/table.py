@@ -28,6 +28,7 @@ class GradeTable:
             "name": record.name,
             "total": _number(record.total),
             "max": _number(record.max_score),
+            "slip_days_left": _number(record.slip_days_left),
             "notes": " ".join(record.notes + record.doubts + notes),
             "flags": " ".join(f"{n}: {f}" for n, r in record.exercises.items() for f in r.flags),
         }
@@ -43,8 +44,8 @@ class GradeTable:
 
     def as_csv(self) -> str:
         parts = [f"{n}_{part}" for n in self.exercises if n in self._adjusted for part in _PARTS]
-        flags = ["flags"] * any(row["flags"] for row in self.rows)
-        columns = ["student", "name", *self.exercises, "total", "max", "notes", *flags, *parts]
+        used = [name for name in ("flags", "slip_days_left") if any(row[name] for row in self.rows)]
+        columns = ["student", "name", *self.exercises, "total", "max", "notes", *used, *parts]
         text = io.StringIO()
         writer = csv.DictWriter(text, columns, extrasaction="ignore")
         writer.writeheader()

@@ -7,6 +7,7 @@ from pathlib import Path
 from loaderlab.course.load import load_course
 from loaderlab.errors import LoaderlabError
 from loaderlab.gradebook.store import write_whole
+from loaderlab.homework.setting import with_scheme
 from loaderlab.lms.bundles import gradescope, prairielearn
 from loaderlab.lms.bundles.contents import COURSE_FOLDER, SETTINGS_FILE, Settings
 
@@ -15,7 +16,9 @@ _RESULTS = {"gradescope": gradescope.results, "prairielearn": prairielearn.resul
 
 def main(lms: str, source: Path) -> None:
     settings = Settings.model_validate_json((source / SETTINGS_FILE).read_bytes())
-    results = _RESULTS[lms](load_course(source / COURSE_FOLDER), settings, source.parent)
+    course = load_course(source / COURSE_FOLDER)
+    course = with_scheme(course, settings.scheme) if settings.scheme else course
+    results = _RESULTS[lms](course, settings, source.parent)
     path = source.parent / "results" / "results.json"
     write_whole(path, json.dumps(results, ensure_ascii=False, allow_nan=False))
     path.chmod(0o644)  # the LMS may read it from outside the container, as another user

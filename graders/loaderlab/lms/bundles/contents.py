@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
+from loaderlab.course.assignment import Scheme
 from loaderlab.course.model import Course
 from loaderlab.course.shipping import Files, course_files, files_in
 
@@ -18,7 +19,7 @@ SETTINGS_FILE, COURSE_FOLDER = "bundle.json", "course"
 _FOR_GRADING = (
     *("__init__.py", "errors.py", "moved.py", "version.py", "lms/__init__.py", "lms/bundles/"),
     *("checks/", "wire/", "runner/", "practice/", "sandbox/", "course/", "intake/", "judge/"),
-    *("contracts/", "cuda/", "gradebook/", "lms/comments.py"),
+    *("contracts/", "cuda/", "gradebook/", "homework/", "lms/comments.py"),
 )
 _CPU_INDEX, _CUDA_INDEX = "https://download.pytorch.org/whl/cpu", "https://pypi.org/simple"
 
@@ -27,6 +28,7 @@ class Settings(BaseModel):
     exercises: list[str]
     course_files: list[str]  # so that an answer to an exercise left out is not taken for another
     hidden: Visibility
+    scheme: Scheme | None = None
 
 
 def grader_files(course: Course, hidden: Visibility) -> Files:
@@ -38,7 +40,7 @@ def grader_files(course: Course, hidden: Visibility) -> Files:
     }
     files |= {f"{COURSE_FOLDER}/{name}": data for name, data in course_files(course).items()}
     ids, names = [exercise.id for exercise in course.exercises], sorted(course.answer_files())
-    settings = Settings(exercises=ids, course_files=names, hidden=hidden)
+    settings = Settings(exercises=ids, course_files=names, hidden=hidden, scheme=course.scheme)
     return files | {SETTINGS_FILE: settings.model_dump_json(indent=1).encode()}
 
 

@@ -100,7 +100,7 @@ def _test(row: Row, hidden: Visibility) -> dict[str, Any]:
     return {
         "name": row.name,
         "score": row.score,
-        "max_score": row.max_score,
+        "max_score": row.out_of,
         "status": "passed" if row.score == row.max_score else "failed",
         "output": row.text,
         "visibility": hidden if row.hidden else "visible",
@@ -109,7 +109,7 @@ def _test(row: Row, hidden: Visibility) -> dict[str, Any]:
 
 def _lateness(outcome: Outcome, policy: LatePolicy, metadata_file: Path) -> FinalGrade:
     total, due = ExerciseResult("graded", outcome.score, outcome.max_score), None
-    if policy.percent_per_day:
+    if policy.percent_per_day and not policy.slip_days:  # a bundle cannot know how many are left
         metadata = _Metadata.model_validate_json(metadata_file.read_bytes())
         total, due = replace(total, submitted=metadata.created_at.isoformat()), metadata.due
     return final_grade(total, due, policy, Adjustment())

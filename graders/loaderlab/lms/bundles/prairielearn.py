@@ -59,7 +59,9 @@ def _info(course: Course, image: str) -> dict[str, Any]:
     seconds = _START_SECONDS + round(3 * course.limits.hang_seconds * len(course.exercises))
     return {
         "uuid": str(uuid.uuid4()),
-        "title": "; ".join(exercise.title for exercise in course.exercises),
+        "title": course.scheme.title
+        if course.scheme
+        else "; ".join(e.title for e in course.exercises),
         "topic": "PyTorch data loading",
         "type": "v3",
         "singleVariant": True,
@@ -86,10 +88,10 @@ def results(course: Course, settings: Settings, job: Path) -> dict[str, Any]:
     if all(part.result.status == "missing" for part in outcome.parts):
         return _ungradable(*summary(outcome).splitlines())
     tests = [
-        {"name": row.name, "points": row.score, "max_points": row.max_score, "message": row.text}
+        {"name": row.name, "points": row.score, "max_points": row.out_of, "message": row.text}
         for row in rows(outcome, with_hidden=settings.hidden == "visible")
     ]
-    score = outcome.score / outcome.max_score
+    score = min(1, outcome.score / outcome.max_score)  # PrairieLearn takes no more
     return {"gradable": True, "score": score, "message": summary(outcome), "tests": tests}
 
 

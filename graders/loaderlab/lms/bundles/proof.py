@@ -11,6 +11,11 @@ _PUBLIC_SEED = (
     "`loaderlab init`."
 )
 _NEEDS_GPU = "this bundle grades nothing unless the LMS gives its container a GPU."
+_RUBRIC = "the rubric's {:g} points are not in the bundle. Add them in the LMS, as manual points."
+_SLIP_DAYS = (
+    "a bundle sees one submission, and cannot count slip days, so it takes no late penalty. For "
+    "both, grade the LMS's download with `loaderlab grade`."
+)
 
 
 def total_points(course: Course) -> float:
@@ -19,12 +24,15 @@ def total_points(course: Course) -> float:
 
     for exercise in course.exercises:
         make_stub(exercise)
+    if course.scheme:
+        return course.scheme.automatic_points
     return sum(load_suite(e, course.seed, course.gpu).max_score for e in course.exercises)
 
 
 def require_full_marks(course: Course, files: Files, points: float) -> Trial:
     """Raises `NoTrial` where this machine cannot try the bundle."""
     trial = try_bundle(course, files)
+    points += course.scheme.extra_points if course.scheme else 0
     if abs(trial.score - points) > 0.005:
         raise UserError(
             f"The reference answers earn {trial.score:g} of {points:g} points in the bundle. "
@@ -34,4 +42,7 @@ def require_full_marks(course: Course, files: Files, points: float) -> Trial:
 
 
 def bundle_warnings(course: Course) -> list[str]:
-    return [_PUBLIC_SEED] * (course.seed == SAMPLE_SEED) + [_NEEDS_GPU] * course.gpu
+    warnings = [_PUBLIC_SEED] * (course.seed == SAMPLE_SEED) + [_NEEDS_GPU] * course.gpu
+    if by_hand := course.scheme and sum(line.points for line in course.scheme.rubric):
+        warnings.append(_RUBRIC.format(by_hand))
+    return warnings + [_SLIP_DAYS] * bool(course.late.slip_days)

@@ -19,6 +19,11 @@ class Row:
     score: float = 0
     max_score: float = 0
     text: str = ""
+    is_extra: bool = False
+
+    @property
+    def out_of(self) -> float:
+        return 0 if self.is_extra else self.max_score
 
 
 def summary(outcome: Outcome) -> str:
@@ -48,30 +53,28 @@ def _count_messages(result: ExerciseResult) -> int:
 
 
 def _task_rows(part: Part, room: int) -> Iterator[Row]:
-    for task in dict.fromkeys(check.task for check in part.result.checks):
-        score, most = _points(part.result, task)
+    for task, (score, most) in part.result.by_task.items():
         texts = [shorten(text, room) for text in explanations(part.result, task)]
         if part.public:
             in_all = f"With its public checks, {task} has {score:g} of {most:g} points."
             texts = [in_all, *texts] if texts else []
-            public_score, public_most = _points(part.public, task)
-            score, most = round(score - public_score, 6), most - public_most
+            public_score, public_most = part.public.by_task.get(task, (0, 0))
+            score, most = round(score - public_score, 6), round(most - public_most, 6)
         if score or most:
-            name = f"{part.exercise.id} {task}: {_kind(part)} checks"
-            yield Row(name, part.hidden, score, most, "\n\n".join(texts))
+            yield _row(part, task, f"{_kind(part)} checks", score, most, "\n\n".join(texts))
 
 
-def _points(result: ExerciseResult, task: str) -> tuple[float, float]:
-    own = [check for check in result.checks if check.task == task]
-    return round(sum(check.score for check in own), 6), sum(check.max_score for check in own)
+def _row(part: Part, task: str, about: str, score: float, most: float, text: str) -> Row:
+    is_extra = task in part.result.extra_credit
+    name = f"{part.exercise.id} {task}{' (extra credit)' * is_extra}: {about}"
+    return Row(name, part.hidden, score, most, text, is_extra)
 
 
 def _check_rows(part: Part, room: int) -> Iterator[Row]:
     for check in part.result.checks:
         if check.status != "skipped":
-            name = f"{part.exercise.id} {check.task}: {check.rule}"
             text = f"{shorten(check.evidence, room)}\n{check.advice}".strip()
-            yield Row(name, part.hidden, check.score, check.max_score, text)
+            yield _row(part, check.task, check.rule, check.score, check.max_score, text)
 
 
 def _kind(part: Part) -> str:

@@ -8,6 +8,7 @@ from loaderlab.checks.text import shorten
 from loaderlab.course.model import Course, Exercise
 from loaderlab.errors import UserError
 from loaderlab.gradebook.plan import wanted_file
+from loaderlab.homework.counting import counted
 from loaderlab.intake.choose import choose_answer
 from loaderlab.intake.entries import folder_entries
 from loaderlab.intake.layouts import Owned
@@ -43,7 +44,7 @@ class Part:
     def points(self) -> tuple[float, float]:
         shown = self.public or ExerciseResult("missing", 0, 0)
         score = (self.result.score or 0) - (shown.score or 0)
-        return round(score, 6), self.result.max_score - shown.max_score
+        return round(score, 6), round(self.result.max_score - shown.max_score, 6)
 
 
 @dataclass(frozen=True)
@@ -122,6 +123,11 @@ def _grade_parts(course: Course, answers: dict[str, bytes], judge: "Judge") -> l
     parts = []
     for suite, public, hidden in zip(whole, results, results[len(whole) :], strict=False):
         by_task = suite.has_gravities
+        if scheme := course.scheme:
+            part = scheme.parts[suite.exercise.id]
+            public, hidden = (counted(each, part, scheme.scoring) for each in (public, hidden))
+            if public.status == "missing":  # each now has the whole maximum
+                public = replace(public, max_score=0)
         parts.append(Part(suite.exercise, False, public, by_task))
         parts.append(Part(suite.exercise, True, hidden, by_task, public if by_task else None))
     return parts

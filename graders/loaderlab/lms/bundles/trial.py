@@ -11,6 +11,7 @@ from pathlib import Path
 
 from loaderlab.course.model import Course
 from loaderlab.course.shipping import Files, write_files
+from loaderlab.course.stubs import set_reference
 from loaderlab.sandbox.processes import tree_memory_kb
 
 DEFAULT_MB = 768  # Gradescope's
@@ -38,9 +39,7 @@ def try_bundle(course: Course, files: Files) -> Trial:
         raise NoTrial("that needs Linux")
     with tempfile.TemporaryDirectory(prefix="loaderlab-") as folder:
         job = Path(folder)
-        answers = {
-            f"submission/{e.id}/{e.file}": e.reference.read_bytes() for e in course.exercises
-        }
+        answers = {f"submission/{e.id}/{e.file}": set_reference(e) for e in course.exercises}
         write_files(job, answers | {"submission_metadata.json": _ON_TIME, "results/stdout": b""})
         write_files(job / "source", files)
         with (job / "results/stdout").open("wb") as log:

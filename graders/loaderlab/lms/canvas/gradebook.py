@@ -3,15 +3,17 @@
 import re
 import unicodedata
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from loaderlab.course.assignment import Scheme
 from loaderlab.errors import UserError
 from loaderlab.gradebook.record import Record
 from loaderlab.gradebook.roster import roster_of
 from loaderlab.gradebook.sheets import Row, Sheet, as_heading, find_sheet
 from loaderlab.lms.attention import AttentionList
-from loaderlab.lms.grades import Grading, as_text
+from loaderlab.lms.grades import Grading, as_text, out_of
+from loaderlab.lms.results import scheme_of
 from loaderlab.lms.seats import places
 
 # Canvas reads these by position and by this spelling.
@@ -21,6 +23,7 @@ _IDENTITY = (
 )
 _ASSIGNMENT = re.compile(r"(?!(?:.* )?override (?:score|grade|status) \()(.*) \((\d+)\)")
 _EXERCISE = re.compile(r"\bex ?0*(\d+)\b")
+_NUMBER_IN_ADDRESS = re.compile(r"/assignments/(\d+)")
 _KIND = "a Canvas gradebook export"
 
 
@@ -30,6 +33,7 @@ class Upload:
     assignment: str
     points: float
     students: int
+    grades: dict[str, str] = field(default_factory=dict)  # by student
 
 
 def fill_gradebook(
@@ -42,19 +46,21 @@ def fill_gradebook(
     """Other columns and students are left out: an old export would undo later changes to them."""
     refuse_anonymous(records)
     sheet = _read(path)
-    column = _column(sheet, assignment, next(iter(records.values())).exercises)
+    column = _column(sheet, assignment, records)
     # With other brackets or spaces around its number, Canvas would propose a new assignment.
     title = unicodedata.normalize("NFKC", sheet.titles[sheet.headings.index(column)])
     identity = [name for name in _IDENTITY if as_heading(name) in sheet.headings]
     possible = _points_row(sheet)
     grading = Grading(possible.points(column), zero_missing, notices)
-    lines = []
+    lines, grades = [], {}
     for place in places(roster_of(path, sheet.headings, sheet.rows), records, notices):
         row, who = place.row, place.who
         if row[column].upper() == "N/A":
             notices.add("Not assigned to them in Canvas, or still anonymous", who)
         elif (grade := grading.decide(place.record, who, row[column])) is not None:
             grading.note_replacement(who, row[column], grade)
+            if place.record:
+                grades[place.record.student] = out_of(grade, grading.points)
             cells = row.cells | {"id": _canvas_id(row)}
             lines.append(
                 [*(cells[as_heading(n)] for n in identity), as_text(grade, possible[column])]
@@ -62,7 +68,7 @@ def fill_gradebook(
     points = ["    Points Possible", *[""] * len(identity[1:])]
     head = [[*identity, title], [*points, as_text(grading.points, possible[column])]]
     dialect = replace(sheet.dialect, delimiter=sheet.dialect.delimiter.replace("\t", ","))
-    return Upload(dialect.write(head + lines), title, grading.points, len(lines))
+    return Upload(dialect.write(head + lines), title, grading.points, len(lines), grades)
 
 
 def refuse_anonymous(students: Collection[str]) -> None:
@@ -84,7 +90,11 @@ def _read(path: Path) -> Sheet:
     return sheet
 
 
-def _column(sheet: Sheet, asked: str, exercises: Collection[str]) -> str:
+def _column(sheet: Sheet, asked: str, records: Mapping[str, Record]) -> str:
+    record, scheme = next(iter(records.values())), scheme_of(records)
+    exercises = record.exercises
+    if scheme and (address := _NUMBER_IN_ADDRESS.search(scheme.url)):
+        asked = asked or address[1]
     found = [match for heading in sheet.headings if (match := _ASSIGNMENT.fullmatch(heading))]
     if not found:
         raise UserError(
@@ -93,6 +103,8 @@ def _column(sheet: Sheet, asked: str, exercises: Collection[str]) -> str:
         )
     if asked:
         fitting = [match for match in found if as_heading(asked) in (match[0], *match.groups())]
+    elif scheme:
+        fitting = [match for match in found if _names(match[1], scheme)]
     else:
         # A title fits if it names just these exercises, or names none and has no rival.
         named = [{f"ex{number}" for number in _EXERCISE.findall(match[1])} for match in found]
@@ -106,6 +118,11 @@ def _column(sheet: Sheet, asked: str, exercises: Collection[str]) -> str:
             f"Give --assignment with the number of one of these: {titles}."
         )
     return fitting[0][0]
+
+
+def _names(title: str, scheme: Scheme) -> bool:
+    has_id = re.search(rf"(?<!\w){re.escape(as_heading(scheme.id))}(?!\w)", title)
+    return bool(has_id) or title == as_heading(scheme.title)
 
 
 def _points_row(sheet: Sheet) -> Row:

@@ -9,7 +9,7 @@ from typing import Any
 from canvasapi import exceptions
 
 from loaderlab.errors import UserError
-from loaderlab.gradebook.record import Record
+from loaderlab.gradebook.record import FinalGrade, Record
 from loaderlab.lms.attention import REFUSED, AttentionList, label
 from loaderlab.lms.canvas.students import by_student, name_of
 from loaderlab.lms.comments import comment, without_tags
@@ -27,6 +27,7 @@ class Change:
     submission: Any
     grade: Grade | None
     comment: str
+    student: str = ""
 
     def __str__(self) -> str:
         grade = f"{_current(self.submission) or 'blank'} -> {as_text(self.grade or 0)}"
@@ -53,7 +54,7 @@ def plan_changes(
         text = _new_comment(record, submission) if record and has_feedback else ""
         if text or not is_same(current, grade):
             changes.append(
-                Change(who, submission, None if is_same(current, grade) else grade, text)
+                Change(who, submission, None if is_same(current, grade) else grade, text, student)
             )
     grading.notices.add_unmatched(records, submissions)
     return changes
@@ -101,7 +102,7 @@ def _refuse_two_penalties(
         student
         for student, record in records.items()
         if getattr(submissions.get(student), "late", False) and state(record) == "scored"
-        if any(s.penalty and s.override is None for s in map(record.final_grade, record.exercises))
+        if any(_pays_here(record.final_grade(name)) for name in record.exercises)
     ]
     try:
         twice = penalised and course.get_late_policy().late_submission_deduction_enabled
@@ -112,6 +113,10 @@ def _refuse_two_penalties(
             f"Canvas deducts for lateness too, so {penalised[0]} would pay twice. Turn off its "
             "late policy, or set [late] to zero in course.toml and grade again."
         )
+
+
+def _pays_here(grade: FinalGrade) -> bool:
+    return bool(grade.penalty or grade.slip_days) and grade.override is None
 
 
 def _new_comment(record: Record, submission: Any) -> str:

@@ -9,10 +9,12 @@ from loaderlab.gradebook.history import History
 from loaderlab.gradebook.record import Record
 from loaderlab.gradebook.store import file_stem, write_whole
 from loaderlab.lms.attention import GRADER_ERROR, AttentionList, label
+from loaderlab.lms.grades import out_of
 from loaderlab.lms.nbgrader.folders import Folders
 from loaderlab.lms.nbgrader.notebook import by_task, graded_notebook, template
 from loaderlab.lms.nbgrader.scores import record_scores, register
-from loaderlab.lms.results import state
+from loaderlab.lms.nbgrader.sections import by_notebook
+from loaderlab.lms.results import scheme_of, state
 
 _FOR_RELEASE_FEEDBACK = ("timestamp.txt", "submission_secret.txt")
 _SHOWN_AS_ZERO = "Without a score, which `nbgrader export` prints as 0"
@@ -23,6 +25,7 @@ class Assignment:
         self._name, self._folders, self._book, self._notices = name, folders, book, notices
         self._submitted = folders.students(name)
         self._enrolled = {student.id for student in book.students}
+        self.grades: dict[str, str] = {}  # those recorded, by student
 
     def export(self, records: Mapping[str, Record]) -> int:
         """Returns how many students were recorded."""
@@ -33,6 +36,14 @@ class Assignment:
             )
         for student in sorted({*self._submitted, *self._enrolled} - records.keys()):
             self._note("In nbgrader only, with no result", student)
+        if scheme := scheme_of(records):
+            for record in records.values():
+                self._notices.add_unmarked(
+                    record, f"{self._name}: {label(record.student, record.name)}"
+                )
+            records = {
+                student: by_notebook(record, scheme.id) for student, record in records.items()
+            }
         ready = [record for record in records.values() if self._is_ready(record)]
         if not ready:
             return 0
@@ -43,6 +54,7 @@ class Assignment:
             register(self._book, self._name, name, blank)
         for record in ready:
             submission = self._submission(record)
+            self.grades[record.student] = out_of(record.total or 0, record.max_score)
             for name, blank in blanks.items():
                 if not record.final_grade(name).excused:
                     record_scores(self._book, submission, record, name, points[name])
@@ -112,7 +124,10 @@ def _points(records: Mapping[str, Record], exercise: str) -> dict[str, float]:
     """Each task's points, which nbgrader keeps once for the whole class."""
     results = [record.exercises[exercise] for record in records.values()]
     found = [
-        {task: sum(c.max_score for c in checks) for task, checks in by_task(result.checks).items()}
+        {
+            task: round(sum(c.max_score for c in checks), 6)
+            for task, checks in by_task(result.checks).items()
+        }
         for result in results
         if result.checks
     ]

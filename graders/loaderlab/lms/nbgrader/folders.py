@@ -49,7 +49,9 @@ class Folders:
             raise UserError(f"{asked!r} is not an assignment's name. Give it without a folder.")
         known = self._matching("source", ".", "*")
         if asked and known and asked not in known:
-            raise UserError(f"There is no assignment {asked}. Use {', '.join(known)}.")
+            raise UserError(
+                f"There is no assignment {asked}. Use {', '.join(known)} as --assignment."
+            )
         grouped = defaultdict(list)
         for exercise, answered_in in exercises.items():
             found = [name for name in known if self._holds(name, exercise)]

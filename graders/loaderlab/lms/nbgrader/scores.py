@@ -57,7 +57,8 @@ def record_scores(
 
 def _spread(total: float, points: dict[str, float]) -> dict[str, float]:
     """nbgrader has no score but its cells', so an override is shared out by their points."""
-    shares = {task: round(total * most / sum(points.values()), 2) for task, most in points.items()}
+    whole = sum(points.values()) or 1  # extra credit has no points of its own
+    shares = {task: round(total * most / whole, 2) for task, most in points.items()}
     largest = max(points, key=points.__getitem__)
     shares[largest] = round(total - sum(shares.values()) + shares[largest], 2)
     return shares
