@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from loaderlab.errors import LaunchError as LaunchError
     from loaderlab.errors import LoaderlabError as LoaderlabError
     from loaderlab.errors import UserError as UserError
+    from loaderlab.grading.explanation import explain as explain
     from loaderlab.grading.one_answer import grade_answer as grade_answer
     from loaderlab.grading.progress import Progress as Progress
     from loaderlab.grading.report import Report as Report
@@ -32,6 +33,7 @@ _HOMES = {
     "LaunchError": "errors",
     "LoaderlabError": "errors",
     "UserError": "errors",
+    "explain": "grading.explanation",
     "grade_answer": "grading.one_answer",
     "Progress": "grading.progress",
     "Report": "grading.report",

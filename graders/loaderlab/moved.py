@@ -18,7 +18,7 @@ _MODULES = {
     "cluster.station": "cluster.judge_process",
     "course.samples": "course.stored_answers",
     "gradebook.standing": "gradebook.final_grades",
-    "lms.marks": "lms.results",
+    "lms.marks": "gradebook.results",
     "lms.notices": "lms.attention",
 }
 _NAMES = {

@@ -20,4 +20,5 @@ loaderlab export nbgrader grades nbgrader
 python -c 'import loaderlab.lms.canvas.connection, loaderlab.lms.canvas.push'
 
 # The first student of the simulated class hands in a right answer to every exercise.
-awk -F, '$1 == "sim01" && $15 == $16 && $15 > 0 { found = 1 } END { exit !found }' ../demo-grades/grades.csv
+# Only the 10 points of the unmarked rubric are lacking.
+awk -F, '$1 == "sim01" && $16 == $17 - 10 && $16 > 0 { found = 1 } END { exit !found }' ../demo-grades/grades.csv

@@ -6,6 +6,7 @@ import sys
 import typer
 
 from loaderlab.cli import bundle, export
+from loaderlab.cli.explain import explain
 from loaderlab.cli.grade import demo, grade
 from loaderlab.cli.new import init, new
 from loaderlab.cli.release import release
@@ -20,7 +21,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,  # boxed help takes half as long again to print
 )
-for command in (demo, grade, verify, release, init, new):
+for command in (demo, grade, explain, verify, release, init, new):
     app.command()(command)
 for group in (export.export, export.push, bundle.bundle):
     app.add_typer(group)

@@ -5,7 +5,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from loaderlab.cli.options import AssignmentOption, ExercisesOption, ShortAssignmentOption, only_one
+from loaderlab.cli.options import (
+    AssignmentOption,
+    ExercisesOption,
+    ResultsArgument,
+    ShortAssignmentOption,
+    only_one,
+)
 from loaderlab.cli.terminal import complain, say, showing_progress
 
 if TYPE_CHECKING:
@@ -14,7 +20,6 @@ if TYPE_CHECKING:
 export = typer.Typer(name="export", help="Write grades in an LMS's form.", no_args_is_help=True)
 push = typer.Typer(name="push", help="Send grades through an LMS's API.", no_args_is_help=True)
 
-ResultsArgument = Annotated[Path, typer.Argument(help="The folder that `grade` wrote.")]
 OutOption = Annotated[
     Path | None,
     typer.Option("--out", metavar="PATH", help="The file to upload. By default, with the results."),

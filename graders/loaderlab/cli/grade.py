@@ -74,10 +74,18 @@ def demo(
 ) -> None:
     """Grade a simulated class. It is made of the course's own right and wrong answers."""
     from loaderlab.course.load import load_course
-    from loaderlab.grading.demo import SUBMISSIONS, grade_simulated_class
+    from loaderlab.grading.demo import (
+        HOMEWORK,
+        SUBMISSIONS,
+        grade_simulated_class,
+        grade_simulated_term,
+    )
 
     course = load_course(course_dir, exercises or ())
     say(f"Grading a simulated class, written to {out / SUBMISSIONS}. No student is real.")
+    simulate = grade_simulated_class if exercises else grade_simulated_term
     with showing_progress() as show:
-        report = grade_simulated_class(course, out, jobs, show)
+        report = simulate(course, out, jobs, show)
     show_report(report, out)
+    if not exercises:
+        say(f"`{HOMEWORK}` is an assignment. Try: loaderlab explain {out} sim05 -a {HOMEWORK}")

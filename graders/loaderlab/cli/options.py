@@ -11,6 +11,7 @@ from loaderlab.sandbox.cores import CORES as CORES
 if TYPE_CHECKING:
     from loaderlab.course.model import Course
 
+ResultsArgument = Annotated[Path, typer.Argument(help="The folder that `grade` wrote.")]
 CourseOption = Annotated[
     Path | None,
     typer.Option(

@@ -34,6 +34,7 @@ class Derived:
     inputs: Callable[[Draw, str], list[Input]]
     shared: bool = False
     screen: Callable[[Any, Input], Collection[str]] | None = None
+    follows: Collection[str] = ()
 
     def cases(self, draw: Draw, seed: str) -> list[dict[str, Input]]:
         return [{"input": one} for one in self.inputs(draw, seed)]
@@ -158,7 +159,7 @@ class Contract:
         if rule.of_result and not rule.inputs:
             screen = self._screen_results
         cases = partial(choose, rule)
-        return Derived(rule.id, text, rule.gravity, body, cases, rule.shared, screen)
+        return Derived(rule.id, text, rule.gravity, body, cases, rule.shared, screen, rule.follows)
 
     def _kind_check(self, kind: Kind, rules: Sequence[Rule]) -> Derived:
         def choose(draw: Draw, seed: str) -> list[Input]:
@@ -167,7 +168,7 @@ class Contract:
 
         body = partial(self._apply, rules, True)
         screen = self._screen_results if self.is_dataset and rules[0].of_result else None
-        return Derived(kind.id, kind.rule, kind.gravity, body, choose, screen=screen)
+        return Derived(kind.id, kind.rule, kind.gravity, body, choose, False, screen, kind.follows)
 
     def _screen_results(self, answer: Any, input: Input) -> set[str]:
         case, of_result = Case(answer, self._terms, input), [r for r in self._rules if r.of_result]

@@ -36,9 +36,9 @@ def read_settings(path: Path, model: type[Settings]) -> Settings:
         raise UserError(f"{path} is not valid TOML: {error}. Correct that line.") from error
 
 
-def nearest(name: str, known: Collection[str]) -> str:
+def nearest(name: str, known: Collection[str], otherwise: str = "") -> str:
     """A sentence that helps to mend a misspelt name."""
-    return _guess(name, known) or f"Choose from {', '.join(known)}."
+    return _guess(name, known) or otherwise or f"Choose from {', '.join(known)}."
 
 
 def _guess(name: str, known: Collection[str]) -> str:

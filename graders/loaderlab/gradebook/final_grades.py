@@ -53,7 +53,7 @@ def final_grade(
         final = None
     excused = adjustment.excused and adjustment.override is None
     told = final, days, penalty, adjustment.override, excused, adjustment.comment
-    return FinalGrade(*told, slip_days=spent)
+    return FinalGrade(*told, slip_days=spent, extension_days=adjustment.extension_days)
 
 
 def _days_late(

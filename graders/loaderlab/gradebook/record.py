@@ -24,6 +24,7 @@ class FinalGrade:
     doubts: list[str] = field(default_factory=list)  # for the instructor alone
     slip_days: int = 0  # those of `days_late` that were free
     slip_days_left: int | None = None  # for the term, if the course gives any
+    extension_days: float = 0
 
 
 Standing = FinalGrade  # its released name

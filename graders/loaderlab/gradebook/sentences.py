@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from loaderlab.gradebook.record import FinalGrade, Record
 
 
-def counting(number: int | None, thing: str) -> str:
-    return f"{number} {thing}{'' if number == 1 else 's'}"
+def counting(number: float, thing: str) -> str:
+    return f"{number:g} {thing}{'' if number == 1 else 's'}"
 
 
 def adjustment_sentences(grade: FinalGrade) -> Iterator[str]:
-    late = f"It was {counting(grade.days_late, 'day')} late"
+    late = f"It was {counting(grade.days_late or 0, 'day')} late"
     if grade.override is not None:
         yield f"Your instructor set the score to {grade.override:g}."
     elif grade.slip_days:

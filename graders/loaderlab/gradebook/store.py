@@ -120,7 +120,7 @@ class Gradebook:
         """A sentence for each file that decides grades, and was saved after the last run."""
         memory = self.memory()
         sources = [self.folder / (memory.adjustments or self.adjustments.name), self.marks]
-        sources += [self.found_again(memory.course) / COURSE_FILE] if memory.course else []
+        sources += [course / COURSE_FILE] if (course := self.course_folder()) else []
         ran = [path.stat().st_mtime for path in (self.table, self.memory_file) if path.is_file()]
         return [
             f"{path} is newer than the grades. "
@@ -128,6 +128,10 @@ class Gradebook:
             for path in sources
             if ran and path.is_file() and path.stat().st_mtime > max(ran)
         ]
+
+    def course_folder(self) -> Path | None:
+        """That of the latest run."""
+        return self.found_again(way) if (way := self.memory().course) else None
 
     def way_to(self, path: Path) -> str:
         """From this folder, so that the two can be moved together."""

@@ -191,6 +191,7 @@ def _tasks(exercise: Exercise, course: Course) -> Iterator[_Task]:
     needs = {name: reached_from([name], body) & names.keys() for name in names}
     for check in checks:
         needs[check.task] |= {owners[n] for n in (*check.needs, *check.follows) if n in owners}
+        needs[check.task] |= names.keys() & check.rule_follows
     for through in names:
         for own in needs.values():
             own |= needs[through] if through in own else set()

@@ -10,6 +10,7 @@ from loaderlab.course.model import AnyPath
 from loaderlab.errors import UserError
 from loaderlab.gradebook.exports import note_exports
 from loaderlab.gradebook.people import Person
+from loaderlab.gradebook.results import scheme_of
 from loaderlab.gradebook.roster import Roster, roster_of
 from loaderlab.gradebook.store import write_whole
 from loaderlab.grading.classroom import Downloaded
@@ -19,7 +20,6 @@ from loaderlab.lms.canvas.gradebook import fill_gradebook, refuse_anonymous
 from loaderlab.lms.grades import Grading, out_of
 from loaderlab.lms.moodle import fill_worksheet, read_worksheet
 from loaderlab.lms.protocol import Delivery
-from loaderlab.lms.results import scheme_of
 from loaderlab.lms.uploads import refuse_inputs, upload_path
 
 if TYPE_CHECKING:

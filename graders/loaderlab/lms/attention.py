@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 
 from loaderlab.gradebook.record import Record
-from loaderlab.lms.results import state
+from loaderlab.gradebook.results import state
 
 GRADER_ERROR = "Left as they are, because the grader failed. Grade again, or override"
 REFUSED = "Refused by Canvas, as in a closed grading period"

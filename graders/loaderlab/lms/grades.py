@@ -5,8 +5,8 @@ from typing import Final, Literal
 
 from loaderlab.gradebook.history import History
 from loaderlab.gradebook.record import Record
+from loaderlab.gradebook.results import missing_slots, state
 from loaderlab.lms.attention import GRADER_ERROR, AttentionList
-from loaderlab.lms.results import missing_slots, state
 
 EXCUSED: Final = "EX"
 Grade = float | Literal["EX"]

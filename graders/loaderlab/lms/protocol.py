@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from loaderlab.gradebook.record import Record
+from loaderlab.gradebook.results import Results
 from loaderlab.gradebook.store import Gradebook
 from loaderlab.grading.classroom import Classroom
 from loaderlab.grading.progress import OnProgress
 from loaderlab.lms.attention import AttentionList
-from loaderlab.lms.results import Results
 
 
 @dataclass(frozen=True)

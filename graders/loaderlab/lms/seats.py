@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from loaderlab.gradebook.people import Known, match, name_key
 from loaderlab.gradebook.record import Record
+from loaderlab.gradebook.results import state
 from loaderlab.gradebook.roster import Roster
 from loaderlab.gradebook.sheets import Row, id_key
 from loaderlab.gradebook.worksheet import group_of
 from loaderlab.lms.attention import AttentionList, label
-from loaderlab.lms.results import state
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,11 @@ from pathlib import Path
 from loaderlab.course.model import AnyPath
 from loaderlab.course.settings import nearest
 from loaderlab.errors import UserError, naming_bad_paths
+from loaderlab.gradebook.results import read_folder
 from loaderlab.gradebook.store import Gradebook
 from loaderlab.grading.progress import OnProgress, Progress, ignore, on_wait
 from loaderlab.lms.attention import AttentionList
 from loaderlab.lms.protocol import Delivery, Lms
-from loaderlab.lms.results import read_results
 
 
 @dataclass(frozen=True)
@@ -33,10 +33,7 @@ def send_grades(
 ) -> Receipt:
     """Give an LMS the grades that `grade` wrote to `folder`, as `export` and `push` do."""
     book, progress = Gradebook(Path(folder)), progress or ignore
-    if not book.results.is_dir():
-        raise UserError(f"{folder} holds no results. Give the --out folder of `loaderlab grade`.")
-    with book.opened(on_wait(progress, f"another run on {folder} to finish")):
-        results = read_results(book)
+    results = read_folder(book, on_wait(progress, f"another run on {folder} to finish"))
     warnings = book.unapplied_changes() + book.strays
     for warning in warnings:
         progress(Progress("warning", warning))

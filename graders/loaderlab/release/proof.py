@@ -31,7 +31,7 @@ def _prove(course: Course, exercise: Exercise, handed_out: Exercise) -> None:
         whole = load_suite(exercise, course.seed)
         checks = [check for check in whole.checks if check.id not in dropped]
         if all(check.hidden for check in checks):
-            raise UserError(f"{course.scheme.id} leaves {exercise.id} no public check. Add one.")
+            raise UserError(f"{exercise.column} leaves {exercise.id} no public check. Add one.")
         if exercise.left_out:  # a hidden check must not call a task that students were not given
             suites.append(replace(whole, checks=[check for check in checks if check.hidden]))
     public = collect_checks(handed_out, handed_out.public_checks, PUBLIC_SEED, hidden=False)

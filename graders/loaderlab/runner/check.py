@@ -30,6 +30,7 @@ class Check:
     follows: tuple[str, ...] = ()
     shared: bool = False  # one of the kit's own rules
     screen: Callable[..., Collection[str]] | None = None  # the checks that a case is seen to pass
+    rule_follows: Collection[str] = ()  # what a contract's rule follows
 
 
 def tests_in(names: Mapping[str, Any]) -> list[Any]:
@@ -96,6 +97,7 @@ def make_check(test: Any, seed: str, hidden: bool) -> Check:
         follows=_names(options.get("follows", ())),
         shared=hasattr(test, "derived") and test.derived.shared,
         screen=test.derived.screen if hasattr(test, "derived") else None,
+        rule_follows=test.derived.follows if hasattr(test, "derived") else (),
     )
 
 

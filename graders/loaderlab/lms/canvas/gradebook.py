@@ -9,11 +9,11 @@ from pathlib import Path
 from loaderlab.course.assignment import Scheme
 from loaderlab.errors import UserError
 from loaderlab.gradebook.record import Record
+from loaderlab.gradebook.results import scheme_of
 from loaderlab.gradebook.roster import roster_of
 from loaderlab.gradebook.sheets import Row, Sheet, as_heading, find_sheet
 from loaderlab.lms.attention import AttentionList
 from loaderlab.lms.grades import Grading, as_text, out_of
-from loaderlab.lms.results import scheme_of
 from loaderlab.lms.seats import places
 
 # Canvas reads these by position and by this spelling.

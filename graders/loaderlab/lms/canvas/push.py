@@ -10,11 +10,11 @@ from canvasapi import exceptions
 
 from loaderlab.errors import UserError
 from loaderlab.gradebook.record import FinalGrade, Record
+from loaderlab.gradebook.results import state
 from loaderlab.lms.attention import REFUSED, AttentionList, label
 from loaderlab.lms.canvas.students import by_student, name_of
 from loaderlab.lms.comments import comment, without_tags
 from loaderlab.lms.grades import EXCUSED, Grade, Grading, as_text, is_same
-from loaderlab.lms.results import state
 
 _MAX_COMMENT = 10_000
 # Canvas may reflow a comment's text, so a rerun knows its own by this last line.

@@ -7,6 +7,7 @@ from typing import Any
 from loaderlab.errors import UserError
 from loaderlab.gradebook.history import History
 from loaderlab.gradebook.record import Record
+from loaderlab.gradebook.results import scheme_of, state
 from loaderlab.gradebook.store import file_stem, write_whole
 from loaderlab.lms.attention import GRADER_ERROR, AttentionList, label
 from loaderlab.lms.grades import out_of
@@ -14,7 +15,6 @@ from loaderlab.lms.nbgrader.folders import Folders
 from loaderlab.lms.nbgrader.notebook import by_task, graded_notebook, template
 from loaderlab.lms.nbgrader.scores import record_scores, register
 from loaderlab.lms.nbgrader.sections import by_notebook
-from loaderlab.lms.results import scheme_of, state
 
 _FOR_RELEASE_FEEDBACK = ("timestamp.txt", "submission_secret.txt")
 _SHOWN_AS_ZERO = "Without a score, which `nbgrader export` prints as 0"

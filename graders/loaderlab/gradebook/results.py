@@ -1,6 +1,6 @@
-"""The final grades of a results folder, for the exercises that make up one LMS assignment."""
+"""The final grades of a results folder, all of them or those that make up one LMS assignment."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -46,6 +46,14 @@ class Results:
             )
         return self.only(exercises or self.exercises)
 
+    def holding(self, names: Sequence[str]) -> list[str]:
+        """The grades that have those names, or that those exercises count towards."""
+        parts = {name: scheme.parts for name, scheme in self.schemes.items()}
+        found = {n: [e for e in self.exercises if n in (e, *parts.get(e, ()))] for n in names}
+        if unknown := [name for name in found if not found[name]]:
+            raise UserError(f"There are no results for {unknown[0]}. Use {self._choices}.")
+        return [e for e in self.exercises if not names or any(e in own for own in found.values())]
+
     @property
     def schemes(self) -> dict[str, Scheme]:
         return {name: each for record in self.records for name, each in record.schemes.items()}
@@ -69,6 +77,15 @@ class Results:
     @property
     def _choices(self) -> str:
         return ", ".join(self.exercises)
+
+
+def read_folder(book: Gradebook, on_wait: Callable[[], None]) -> Results:
+    if not book.results.is_dir():
+        raise UserError(
+            f"{book.folder} holds no results. Give the --out folder of `loaderlab grade`."
+        )
+    with book.opened(on_wait):
+        return read_results(book)
 
 
 def read_results(book: Gradebook) -> Results:
