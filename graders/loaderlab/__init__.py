@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from loaderlab.grading.one_answer import grade_answer as grade_answer
     from loaderlab.grading.progress import Progress as Progress
     from loaderlab.grading.report import Report as Report
+    from loaderlab.grading.similarity import find_similar as find_similar
     from loaderlab.grading.whole_class import grade as grade
     from loaderlab.judge.result import ExerciseResult as ExerciseResult
     from loaderlab.lms.sending import send_grades as send_grades
@@ -37,6 +38,7 @@ _HOMES = {
     "grade_answer": "grading.one_answer",
     "Progress": "grading.progress",
     "Report": "grading.report",
+    "find_similar": "grading.similarity",
     "grade": "grading.whole_class",
     "ExerciseResult": "judge.result",
     "send_grades": "lms.sending",

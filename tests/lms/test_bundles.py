@@ -233,3 +233,18 @@ def test_a_wrong_target_is_refused(course, tmp_path, lms, out, said):
     assert done.returncode == 2
     assert said in done.stderr
     assert (tmp_path / "mine.zip").read_text() == "precious"
+
+
+def test_an_assignment_is_bundled_at_its_own_points(term, root):
+    term.set(
+        'late = {percent_per_day = 10, slip_days = 2}\n[assignments.hw]\ntasks = ["ex1"]\n'
+        'points = 50\nextra_credit = ["ex1.double"]\nrubric = [{id = "clarity", points = 10}]'
+    )
+    out = term.folder / "hw.zip"
+    done = loaderlab("bundle", "gradescope", out, "-a", "hw", "--course", term.root)
+    assert "Autograder points: 40\n" in done.stdout, done.stderr
+    assert ("rubric's 10 points" in done.stderr, "slip days" in done.stderr) == (True, True)
+    files, late = {"tiny.py": WRONG_WHEN_HIDDEN}, "2026-10-12T21:00:00-07:00"
+    results = gradescope(out, root, files, late, in_process=True)
+    sums = [sum(test[key] for test in results["tests"]) for key in ("score", "max_score")]
+    assert [results["score"], *sums] == pytest.approx([43.33, 43.33, 40])

@@ -51,10 +51,19 @@ class Term:
             patch.setattr("loaderlab.grading.whole_class.open_grader", _local_grader)
             return loaderlab.grade(course, download, self.out, roster=roster, **options)
 
+    def homework(self, name, files, **options):
+        return self.grade(files, None, assignment=name, **options)
+
+    def adjust(self, *rows, header="student,exercise,extension_days,excused,override"):
+        self.write("grades/adjustments.csv", "\n".join([header, *rows]))
+
+    def change(self, old, new):
+        edit(self.root / "graders/course.toml", old, new)
+
     def column(self, heading, by="student"):
         return {row[by]: row[heading] for row in read_table(self.out).values()}
 
 
-def timed(student, source, day):
-    stamp = f"2026-10-{day:02} 10:00:00.000000 UTC"
+def timed(student, source, day, time="10:00", month=10):
+    stamp = f"2026-{month}-{day:02} {time}:00.000000 UTC"
     return {f"{student}/ps1/tiny.py": source, f"{student}/ps1/timestamp.txt": stamp}

@@ -1,11 +1,15 @@
 """`loaderlab explain`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from loaderlab.cli.options import AssignmentOption, ExercisesOption, ResultsArgument
+from loaderlab.cli.options import (
+    AssignmentOption,
+    ExercisesOption,
+    GradedCourseOption,
+    ResultsArgument,
+)
 from loaderlab.cli.terminal import complain, say, showing_progress
 
 
@@ -18,10 +22,7 @@ def explain(
         bool, typer.Option("--reply", help="Print text to paste into a reply to the student.")
     ] = False,
     replay: Annotated[bool, typer.Option(help="Run the answer again, confined.")] = True,
-    course_dir: Annotated[
-        Path | None,
-        typer.Option("--course", metavar="DIR", help="By default, the one that was graded."),
-    ] = None,
+    course_dir: GradedCourseOption = None,
 ) -> None:
     """Show why a student got a grade. Lists each finding and adjustment, and replays the answer."""
     from loaderlab.grading import explanation

@@ -20,6 +20,10 @@ CourseOption = Annotated[
         help="The course. By default the one around this folder, else the bundled sample.",
     ),
 ]
+GradedCourseOption = Annotated[
+    Path | None,
+    typer.Option("--course", metavar="DIR", help="By default, the one that was graded."),
+]
 ExercisesOption = Annotated[
     list[str] | None,
     typer.Option("--exercise", "-e", metavar="ID", help="Only this exercise. May be repeated."),

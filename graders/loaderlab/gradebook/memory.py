@@ -13,4 +13,5 @@ class Memory:
     adjustments: str | None = None  # a path from the folder, unless it is the folder's own file
     unfinished: list[str] = field(default_factory=list)  # exercises whose run has not ended
     half_read: list[str] = field(default_factory=list)  # and those whose download was not all read
+    unassigned: list[str] = field(default_factory=list)  # on the latest download's ownerless files
     course: str | None = None  # a path from the folder to the course of the latest run

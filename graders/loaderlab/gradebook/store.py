@@ -37,6 +37,8 @@ class Gradebook:
         self.report = folder / "report.html"
         self.adjustments = folder / "adjustments.csv"
         self.marks = folder / "marks.csv"
+        self.similar = folder / "similar.csv"
+        self.likeness = folder / "similar.json"
         self.exports = folder / "exported.json"
         self.memory_file = folder / "class.json"
         self._sent = folder / "sent-comments.json"

@@ -27,9 +27,7 @@ def replayed(course: Course, book: Gradebook, record: Record) -> dict[str, Repla
         for slot in record.slots(name).values()
         if (result := record.result_in(slot)) and any(c.lost_points for c in result.checks)
     }
-    exercises = {e.slot: e for name in record.exercises for e in _exercises(course, record, name)}
-    if gone := stored.keys() - exercises.keys():
-        raise UserError(f"{course.root} has no {min(gone)}. Give --course the one that was graded.")
+    exercises = {e.slot: e for name in record.exercises for e in exercises_of(course, record, name)}
     if not stored:
         return {}
     course = replace(course, exercises=[exercises[slot] for slot in stored])
@@ -48,7 +46,9 @@ def replayed(course: Course, book: Gradebook, record: Record) -> dict[str, Repla
     return replays
 
 
-def _exercises(course: Course, record: Record, name: str) -> list[Exercise]:
+def exercises_of(course: Course, record: Record, name: str) -> list[Exercise]:
+    if gone := record.slots(name).keys() - course.all_ids:
+        raise UserError(f"{course.root} has no {min(gone)}. Give --course the one that was graded.")
     if name in record.schemes:
         return with_scheme(course, record.schemes[name]).exercises
     return [

@@ -4,16 +4,19 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from pydantic import TypeAdapter
+
 from loaderlab.course.model import Course
 from loaderlab.errors import UserError
 from loaderlab.gradebook.adjustments import Adjustments
 from loaderlab.gradebook.final_grades import with_final_grades
 from loaderlab.gradebook.record import Record
-from loaderlab.gradebook.store import Gradebook, file_stem, write_whole
+from loaderlab.gradebook.store import Gradebook, file_stem, read_json, write_whole
 from loaderlab.gradebook.totals import with_totals
 from loaderlab.reports.overview import Item, Overview
 from loaderlab.reports.pages import feedback_page, report_page
 from loaderlab.reports.table import GradeTable, grade_cell
+from loaderlab.similar.compare import Likeness
 
 
 @dataclass(frozen=True)
@@ -78,7 +81,17 @@ def write_reports(
         for name, now in reported_grades(record).items():
             if (earlier := before.get(record.student, {}).get(name, now)) != now:
                 changes.append(ScoreChange(record.student, name, earlier, now))
-    overview.add_strays(book.strays)
     write_whole(book.table, overview.table.as_csv())
-    write_whole(book.report, report_page(overview))
+    write_overview(book, overview)
     return Report(book.folder.resolve(), grades, changes, overview.attention, overview.table)
+
+
+def write_overview(book: Gradebook, overview: Overview) -> None:
+    overview.add_strays(book.strays)
+    overview.likeness = stored_likeness(book)
+    write_whole(book.report, report_page(overview))
+
+
+def stored_likeness(book: Gradebook) -> dict[str, Likeness]:
+    is_stored = book.likeness.is_file()
+    return read_json(book.likeness, TypeAdapter(dict[str, Likeness])) if is_stored else {}

@@ -61,6 +61,7 @@ class Update:
             ids=[*enrolment.aliases],
             adjustments=as_remembered(path, book),
             half_read=[n for n in so_far.memory.half_read if n in names and n not in self._asked],
+            unassigned=download.unassigned,
             course=book.way_to(course.root),
         )
         self.warnings = unused_adjustments(path, book) + [_NO_WORKSHEET] * lacks_worksheet

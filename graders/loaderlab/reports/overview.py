@@ -12,6 +12,7 @@ from loaderlab.judge.result import ExerciseResult
 from loaderlab.reports.table import GradeTable
 from loaderlab.runner.finding import Finding
 from loaderlab.runner.verdict import Verdict
+from loaderlab.similar.compare import Likeness
 
 BINS = 10
 MISTAKES_SHOWN = 10
@@ -71,6 +72,7 @@ class Overview:
         self.table = GradeTable()
         self.names: dict[str, str] = {}
         self.exercises: dict[str, ExerciseSummary] = {}
+        self.likeness: dict[str, Likeness] = {}
         self._roster, self._due = roster, due
         self._mistakes: dict[tuple[str, str], Mistake] = {}
         self._untimed: Counter[str] = Counter()

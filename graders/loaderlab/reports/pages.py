@@ -7,7 +7,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from loaderlab.checks.cells import places
 from loaderlab.gradebook.record import Record
-from loaderlab.gradebook.sentences import adjustment_sentences, slip_day_sentences
+from loaderlab.gradebook.sentences import adjustment_sentences, counting, slip_day_sentences
 from loaderlab.gradebook.store import file_stem
 from loaderlab.reports.overview import Overview
 from loaderlab.runner.finding import Finding
@@ -25,6 +25,7 @@ def _environment() -> Environment:
     )
     environment.globals |= {
         "adjustment_sentences": adjustment_sentences,
+        "counting": counting,
         "slip_day_sentences": slip_day_sentences,
     }
     environment.filters["places"] = places

@@ -2,9 +2,11 @@
 
 import csv
 import io
+from collections.abc import Iterable
 
 from loaderlab.checks.text import natural_order
 from loaderlab.gradebook.record import Record
+from loaderlab.similar.compare import Pair
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 _PARTS = ("raw", "penalty", "override")
@@ -51,6 +53,14 @@ class GradeTable:
         writer.writeheader()
         writer.writerows({key: _as_text(cell) for key, cell in row.items()} for row in self.rows)
         return text.getvalue()
+
+
+def pairs_as_csv(pairs: Iterable[Pair]) -> str:
+    rows = [["exercise", "student", "other", "similarity", "why"]]
+    rows += [[p.exercise, p.student.who, p.other.who, f"{p.similarity:.2f}", p.why] for p in pairs]
+    text = io.StringIO()
+    csv.writer(text).writerows(map(_as_text, row) for row in rows)
+    return text.getvalue()
 
 
 def grade_cell(record: Record, exercise: str) -> str:

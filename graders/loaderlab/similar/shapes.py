@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
@@ -11,6 +12,7 @@ from loaderlab.runner.unparsed import TooTangled, without_unparsed
 from loaderlab.wire.top_level import parse
 
 _DEPTHS = (1, 2, 3)
+_WORDING = re.compile(r'# [^\n]{15,200}|"[^"\n]{25,200}"')
 _FUNCTIONS = ast.FunctionDef | ast.AsyncFunctionDef
 _ALIKE = {  # what a disguise swaps for one another
     **dict.fromkeys(["Lt", "Gt", "LtE", "GtE"], "order"),
@@ -26,14 +28,17 @@ _ALIKE = {  # what a disguise swaps for one another
 class Shapes:
     lines: dict[int, set[int]] = field(default_factory=dict)  # where each shape stands
     by_task: dict[str, set[int]] = field(default_factory=dict)  # with the helpers that it uses
+    wording: set[str] = field(default_factory=set)  # of comments, docstrings and messages
 
 
 def shapes_of(source: str, tasks: Collection[str]) -> Shapes:
     """Code that no task uses has none, and neither has a file that cannot be read as Python."""
     try:
-        return _Reader(parse(without_unparsed(source)[0])).shapes(tasks)
+        found = _Reader(parse(without_unparsed(source)[0])).shapes(tasks)
     except (TooTangled, SyntaxError, ValueError, RecursionError, MemoryError):
         return Shapes()
+    found.wording = {text.strip('#" ') for text in _WORDING.findall(source)}
+    return found
 
 
 class _Reader:
