@@ -101,6 +101,7 @@ def test_the_result_format(graded):
         "message": "double(tensor([3])) returned tensor([9]), expected tensor([6])\n"
         "Twice a number is not its square.",
         "advice": "Twice a number is not its square.",
+        "gravity": "core",
     }
 
 

@@ -3,9 +3,10 @@
 import pytest
 
 import loaderlab
+from support import edit
 from support.term import RIGHT, STUB, WRONG, timed
 
-BAD_SQUARES = RIGHT.replace("self.n = n", "self.n = n + 1")
+BAD_SQUARES = RIGHT.replace("** 2", "* 2")
 CLASS = {"a/tiny.py": RIGHT, "b/tiny.py": WRONG, "c/tiny.py": BAD_SQUARES, "d/tiny.py": STUB}
 HW = '[assignments.hw]\ntasks = ["ex1"]\npoints = 100\n'
 RUBRIC = 'rubric = [{id = "clarity", points = 10, text = "It reads well"}]\n'
@@ -159,6 +160,16 @@ def test_no_slip_day_is_spent_on_work_that_earns_nothing(term):
     term.set(TWO)
     term.homework("zero", timed("a", "x = 1\ndef double(x): ...\nclass Squares: ...", 9))
     assert term.column("slip_days_left") == {"a": "3"}
+
+
+@pytest.mark.parametrize(("second", "expected"), [(WRONG, 72), (STUB, 50)])
+def test_an_assignment_is_as_late_as_its_last_file_that_earns_anything(term, second, expected):
+    (term.root / "reference/ex2/tiny.py").rename(term.root / "reference/ex2/other.py")
+    edit(term.root / "graders/ex2/exercise.toml", "tiny.py", "other.py")
+    term.set(LATE.replace("= 3", "= 0") + HW.replace('"ex1"', '"ex1", "ex2"') + "due = 2026-10-01")
+    assert scores(term.homework("hw", timed("a", RIGHT, 1))) == [50]
+    later = {name.replace("tiny", "other"): text for name, text in timed("a", second, 3).items()}
+    assert scores(term.homework("hw", later)) == [expected]
 
 
 @pytest.mark.parametrize(

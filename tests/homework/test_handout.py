@@ -125,9 +125,15 @@ Both matter. `gone` is one of them. Look:
 
 Only for that one.
 
+```pycon
+>>> spare = gone(data)
+
+```
+
 ## Tasks
 
 ```pycon
+>>> del spare
 >>> kept(data)
 3
 

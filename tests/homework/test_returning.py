@@ -121,9 +121,11 @@ def test_explain_says_when_a_finding_no_longer_holds(graded):
 
 
 def test_a_reply_has_the_advice_and_nothing_that_is_for_the_instructor(graded):
-    graded.homework("hw", timed("102", f"import sys\nsys._getframe()\n{WRONG}", 4))
+    graded.adjust("102,hw,,,5")
+    graded.homework("hw", CLASS)
+    graded.homework("hw", timed("102", RIGHT.replace("x + x", "x + 1"), 4))
     explain = "explain", "grades", "102", "-a", "hw", "--no-replay"
-    assert "\n! " in run(graded, *explain).stdout
+    assert "\n! The override" in run(graded, *explain).stdout
     reply = run(graded, *explain, "--reply").stdout
     assert "Twice a number" in reply
     assert ("\n! " in reply, "export" in reply) == (False, False)

@@ -14,7 +14,7 @@ def defined_by(statement: ast.stmt) -> set[str]:
 
 
 def used_by(statement: ast.AST) -> set[str]:
-    return _names(statement, ast.Load)
+    return _names(statement, ast.Load) | _names(statement, ast.Del)
 
 
 def _names(node: ast.AST, use: type[ast.expr_context]) -> set[str]:

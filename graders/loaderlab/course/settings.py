@@ -56,5 +56,6 @@ def _keys_at(model: type[BaseModel], table: Sequence[str | int]) -> Collection[s
     schema = whole
     for step in table:
         each = schema.get("items") or schema.get("additionalProperties")
+        each = each or next(iter(schema.get("patternProperties", {}).values()), None)
         schema = followed(schema.get("properties", {}).get(step) or each or {})
     return list(schema.get("properties", {}))

@@ -12,7 +12,7 @@ from loaderlab.gradebook.exports import note_exports
 from loaderlab.gradebook.people import Person
 from loaderlab.gradebook.results import scheme_of
 from loaderlab.gradebook.roster import Roster, roster_of
-from loaderlab.gradebook.store import write_whole
+from loaderlab.gradebook.store import Gradebook, write_whole
 from loaderlab.grading.classroom import Downloaded
 from loaderlab.grading.progress import Progress
 from loaderlab.intake.download import Download
@@ -207,11 +207,12 @@ class NbgraderCourse:
             assignments += folders.assignments({name: set()}, self._assignment or name).items()
         if len(dict(assignments)) < len(assignments):
             raise UserError(f"{self._assignment} can hold only one assignment. Choose it with -a.")
+        ours = Gradebook(delivery.book.folder.resolve())  # nbgrader changes the working folder
         with folders.gradebook(self._database) as book:
             for name, held in assignments:
                 assignment = Assignment(name, folders, book, delivery.attention)
                 count = assignment.export(records := results.only(held))
-                note_exports(delivery.book, f"nbgrader, {name}", assignment.grades, records)
+                note_exports(ours, f"nbgrader, {name}", assignment.grades, records)
                 lines.append(f"Students recorded for {name} ({', '.join(held)}): {count}.")
         return [*lines, "Next: formgrader, `nbgrader generate_feedback` or `nbgrader export`."]
 

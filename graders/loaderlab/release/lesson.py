@@ -15,7 +15,11 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])(?=\s+[A-Z`(\[*])")
 
 def cut_lesson(text: str, kept: Collection[str], left_out: Collection[str]) -> str:
     examples, rules, out = _Examples(set(left_out)), 0, list[str]()
-    for block in _without_sections(blocks(text), kept, left_out):
+    for block, is_cut in _marked(blocks(text), kept, left_out):
+        if is_cut:
+            if is_code(block):
+                examples.cut(block, whole=True)
+            continue
         if level(block) and not 0 < rules < level(block):
             rules = level(block) if _named(block, kept) else 0
         if is_code(block):
@@ -30,17 +34,17 @@ def cut_lesson(text: str, kept: Collection[str], left_out: Collection[str]) -> s
     return "\n\n".join(full) + "\n"
 
 
-def _without_sections(
+def _marked(
     every: list[str], kept: Collection[str], left_out: Collection[str]
-) -> Iterator[str]:
+) -> Iterator[tuple[str, bool]]:
+    """Each block, and whether it goes with its section or by its marker."""
     cut_below = 0
     for block, following in zip(every, [*every[1:], ""], strict=True):
         if level(block) > 1 and not 0 < cut_below < level(block):
             is_unset = _named(block, left_out) and not _named(block, kept)
             is_marked = _NEEDS.fullmatch(following) and _lacks(following, left_out)
             cut_below = level(block) if is_unset or is_marked else 0
-        if not (cut_below or _lacks(block, left_out)):
-            yield _NEEDS.sub("", block)
+        yield _NEEDS.sub("", block), bool(cut_below or _lacks(block, left_out))
 
 
 def _lacks(block: str, left_out: Collection[str]) -> bool:
@@ -69,7 +73,7 @@ class _Examples:
     gone: set[str]
     _unshown: list[tuple[ast.stmt, str]] = field(default_factory=list)  # set-up of dropped examples
 
-    def cut(self, block: str) -> str:
+    def cut(self, block: str, whole: bool = False) -> str:
         fence, *lines, end = block.split("\n")
         try:
             steps = doctest.DocTestParser().get_examples("\n".join(lines))
@@ -81,7 +85,7 @@ class _Examples:
         has_result = any(
             not line.startswith((">>>", "...")) for _, t in left for line in t.splitlines()
         )
-        if len(left) < len(steps) and not has_result:
+        if whole or (len(left) < len(steps) and not has_result):
             self._unshown += left
             return ""
         for tree, text in reversed(self._unshown.copy()):

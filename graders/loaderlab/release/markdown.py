@@ -10,6 +10,7 @@ _BLOCK = re.compile(
     re.M | re.S,
 )
 _LINK = re.compile(r"!?\[([^\]\[]*)\]\((?!\w+:|/)([^)#\s]*)(?:#([^)\s]*))?\)")
+_LINK_OR_CODE = re.compile(f"`[^`]*`|{_LINK.pattern}")
 
 
 def blocks(text: str) -> list[str]:
@@ -47,7 +48,10 @@ def without_dead_links(files: Mapping[str, bytes]) -> dict[str, bytes]:
             if not (line.startswith("| ") and (first := _LINK.match(line, 2)))
             or is_alive(page, first)
         ]
-        return _LINK.sub(lambda link: link[0] if is_alive(page, link) else link[1], "".join(lines))
+        return _LINK_OR_CODE.sub(
+            lambda found: found[0] if found[1] is None or is_alive(page, found) else found[1],
+            "".join(lines),
+        )
 
     mended = {name: _BLOCK.sub(partial(mend, name), text) for name, text in texts.items()}
     return dict(files) | {n: text.encode(errors="surrogateescape") for n, text in mended.items()}

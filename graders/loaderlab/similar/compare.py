@@ -10,7 +10,7 @@ from loaderlab.course.stored_answers import right_answers
 from loaderlab.course.stubs import make_stub
 from loaderlab.gradebook.sentences import counting
 from loaderlab.similar.pairs import Answer, Comparison, Match
-from loaderlab.similar.shapes import Shapes, shapes_of
+from loaderlab.similar.shapes import shapes_of
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Likeness:
 def compare(exercise: Exercise, handed_in: Mapping[str, Work]) -> Likeness:
     stub = make_stub(exercise)
     tasks = [name for top in ast.parse(stub).body for name in _tasks_in(top)]
-    given, sides = shapes_of(stub, tasks), dict[Answer, tuple[str, Shapes]]()
+    given, sides = shapes_of(stub, tasks), dict[Answer, str]()
     own = {
         _path(exercise, s.name): Work(s.source.decode("utf-8-sig")) for s in right_answers(exercise)
     }
@@ -59,13 +59,17 @@ def compare(exercise: Exercise, handed_in: Mapping[str, Work]) -> Likeness:
             by_task = {
                 task: shapes.difference(given.lines) for task, shapes in found.by_task.items()
             }
-            new = found.lines.keys() - given.lines, by_task, found.wording - given.wording
-            sides[Answer(who, *new, work.mistakes, is_sample, work.team)] = work.source, found
+            new = (
+                found.lines.keys() - given.lines,
+                found.lines,
+                by_task,
+                found.wording - given.wording,
+            )
+            sides[Answer(who, *new, work.mistakes, is_sample, work.team)] = work.source
     comparison = Comparison([*sides])
 
     def side(answer: Answer, match: Match) -> Side:
-        source, found = sides[answer]
-        return Side(answer.who, source, sorted({n for s in match.rare for n in found.lines[s]}))
+        return Side(answer.who, sides[answer], sorted(answer.lines_with(match.rare)))
 
     pairs = [
         Pair(

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
 from typing import TypeVar
@@ -13,6 +13,7 @@ _NEARLY_SAME = 0.9
 _USUAL_CLASS = 10  # the number of other answers for which the bar was set
 _BAR, _BAR_FOR_A_TASK, _GROWTH, _LEAST = 1.75, 2.5, 0.3, 0.4
 _WORTH_OF_WORDING, _WORTH_OF_A_MISTAKE = 2, 10  # in rare shapes
+_FEWEST_LINES = 3  # anyone may hit on the same odd line or two
 _MAX_HOLDERS, _CANDIDATES = 40, 5  # these keep the cost linear
 
 
@@ -20,11 +21,15 @@ _MAX_HOLDERS, _CANDIDATES = 40, 5  # these keep the cost linear
 class Answer:
     who: str
     shapes: set[int]
+    lines: Mapping[int, set[int]]  # where each shape stands
     by_task: dict[str, set[int]]
     wording: set[str]
     mistakes: set[tuple[str, str]] = field(default_factory=set)  # a task and a diagnosis
     is_sample: bool = False
     team: str = ""
+
+    def lines_with(self, shapes: Iterable[int]) -> set[int]:
+        return {line for shape in shapes for line in self.lines[shape]}
 
 
 @dataclass(frozen=True)
@@ -55,27 +60,23 @@ class Comparison:
         self._weights = [1 / (1 + n / math.sqrt(self._others)) ** 2 for n in range(len(voices) + 1)]
 
     def matches(self) -> list[Match]:
-        samples, with_sample = [a for a in self._answers if a.is_sample], {}
-        for answer in (a for a in self._answers if samples and not a.is_sample):
-            best = max((self._match(answer, s) for s in samples), key=lambda match: match.strength)
-            if best.strength >= 1:
-                with_sample[answer] = best
-        found = [*with_sample.values()]
+        samples = [answer for answer in self._answers if answer.is_sample]
+        with_sample = {a: self._strongest(a, samples) for a in self._answers if not a.is_sample}
+        found = [*filter(None, with_sample.values())]
         for one, other in self._candidates():
-            match, theirs = self._match(one, other), [with_sample.get(a) for a in (one, other)]
-            # Two who took the sample need not have seen each other's work.
-            is_explained = all(m and match.similarity < m.similarity + 0.1 for m in theirs)
-            if (
-                match.strength >= 1
-                and not is_explained
-                and not (one.team and one.team == other.team)
-            ):
-                found.append(match)
+            is_team = one.team and one.team == other.team
+            if not is_team and (match := self._strongest(one, [other])):
+                # Two who took the sample need not have seen each other's work.
+                theirs = with_sample[one], with_sample[other]
+                if not all(each and match.similarity < each.similarity + 0.1 for each in theirs):
+                    found.append(match)
         return sorted(found, key=lambda m: (-m.strength, m.one.who, m.other.who))
 
     def is_too_plain(self, answer: Answer) -> bool:
         """Whether even a copy of its whole structure would prove nothing."""
-        return self._strength(1, self._weight(answer.shapes, 1), _BAR) < 1
+        lines = answer.lines_with(self._rare(answer.shapes, 1))
+        strength = self._strength(1, self._weight(answer.shapes, 1), _BAR)
+        return strength < 1 or len(lines) < _FEWEST_LINES
 
     def _candidates(self) -> Iterable[tuple[Answer, Answer]]:
         students = {a: n for n, a in enumerate(self._answers) if not a.is_sample}
@@ -95,10 +96,13 @@ class Comparison:
         ordered = (sorted(p, key=students.__getitem__) for p in pairs if {*p} <= students.keys())
         return {(one, other) for one, other in ordered}
 
-    def _match(self, one: Answer, other: Answer) -> Match:
-        """The whole files, unless just one task is alike."""
+    def _strongest(self, one: Answer, others: Iterable[Answer]) -> Match | None:
+        found = (match for other in others for match in self._matches(one, other))
+        return max(found, key=lambda match: match.strength, default=None)
+
+    def _matches(self, one: Answer, other: Answer) -> Iterator[Match]:
+        """That of the whole files, or else those of single tasks."""
         own = len({self._voice[one], self._voice[other]})
-        found = []
         for task in ["", *(task for task in one.by_task if task in other.by_task)]:
             a, b = (one.by_task[task], other.by_task[task]) if task else (one.shapes, other.shapes)
             shared = self._weight(a & b, own)
@@ -109,12 +113,15 @@ class Comparison:
             evidence = shared + _WORTH_OF_WORDING * self._weight(wording, own)
             evidence += _WORTH_OF_A_MISTAKE * self._weight(mistakes, own)
             strength = self._strength(similarity, evidence, _BAR_FOR_A_TASK if task else _BAR)
-            rare = {*self._rare(a & b, own)}, len([*self._rare(wording, own)])
+            if strength < 1:
+                continue
+            rare, words = {*self._rare(a & b, own)}, len([*self._rare(wording, own)])
             mistakes = [*self._rare(mistakes, own)]
-            found.append(Match(one, other, task, similarity, *rare, mistakes, strength))
-            if strength >= 1 and not task:
-                break
-        return max(found, key=lambda match: match.strength)
+            lines = min(len(answer.lines_with(rare)) for answer in (one, other))
+            if lines + words + 2 * len(mistakes) >= _FEWEST_LINES:
+                yield Match(one, other, task, similarity, rare, words, mistakes, strength)
+                if not task:
+                    return
 
     def _strength(self, similarity: float, evidence: float, bar: float) -> float:
         """More evidence needs less similarity. In a small class, less can be called rare."""
