@@ -6,7 +6,7 @@ import time
 import pytest
 from nbgrader.api import Gradebook
 
-from support import edit
+from support import ROOT, edit, write_files, zipped
 from support.canvas_server import TOKEN, running_canvas
 from support.exports import listed, read_csv
 from support.programs import loaderlab, refusal
@@ -135,3 +135,19 @@ def test_explain_refuses_an_unknown_or_ambiguous_student(graded):
     assert "Did you mean 'Sim Ann'" in refusal("explain", graded.out, "Sim Anne")
     assert "could be 101 (Sim Ann) or 102" in refusal("explain", graded.out, "sim")
     assert "no results for ex2" in refusal("explain", graded.out, "101", "-e", "ex2")
+
+
+def test_the_guides_assignment_goes_from_init_to_a_canvas_sheet(tmp_path):
+    guide = (ROOT / "docs/instructors.md").read_text().partition("## Set an assignment")[2]
+    _, table, _, commands, *_ = guide.split("```")
+    loaderlab("init", course := tmp_path / "mine", "--course", ROOT)
+    edit(course / "graders/course.toml", "# timezone", "timezone")
+    edit(course / "graders/course.toml", "[limits]", table.removeprefix("toml") + "[limits]")
+    answer = (ROOT / "reference/ex3/window_dataset.py").read_text()
+    files = {"submissions.zip": zipped({"simann_101_9001_window_dataset.py": answer})}
+    write_files(course, files | {"gradebook.csv": CANVAS.replace("(7)", "(60412)")})
+    for command in commands.strip().splitlines()[1:]:  # the handout has tests of its own
+        done = loaderlab(*command.split()[1:], cwd=course)
+        assert done.returncode == 0, done.stderr
+    # Of 100, WindowDataset has 26.07, and ForecastDataset adds 21.87.
+    assert read_csv(course / "grades/canvas-upload.csv")[2] == ["Sim Ann", "101", "A", "4.79"]

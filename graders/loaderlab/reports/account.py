@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from loaderlab.checks.cells import places
-from loaderlab.checks.text import shorten
 from loaderlab.gradebook.exports import Export
 from loaderlab.gradebook.record import Record
 from loaderlab.gradebook.sentences import adjustment_sentences, counting, rubric_sentences
@@ -14,7 +13,7 @@ from loaderlab.judge.result import ExerciseResult
 from loaderlab.runner.finding import Finding
 
 _MARGIN = " " * 10
-_WIDTH = 160  # of a line of evidence on the screen
+_HEAD, _TAIL = 40, 110  # what is shown of a long line, whose end holds the result
 
 
 @dataclass(frozen=True)
@@ -61,7 +60,7 @@ class Account:
         if self.for_student:
             yield textwrap.indent(finding.message, f"{_MARGIN}  ")
         elif finding.started:
-            yield from (f"{_MARGIN}  {shorten(text, _WIDTH)}" for text in _gist(finding, result))
+            yield from (f"{_MARGIN}  {_without_middle(text)}" for text in _gist(finding, result))
             if slot in self.replays:
                 yield f"{_MARGIN}  {_outcome(finding, self.replays[slot])}"
 
@@ -121,6 +120,10 @@ def _gist(finding: Finding, result: ExerciseResult) -> Iterator[str]:
     for line in finding.lines:
         cell, number = where[line - 1]
         yield f"{f'cell {cell}, ' if cell else ''}line {number}: {source[line - 1].strip()}"
+
+
+def _without_middle(text: str) -> str:
+    return text if len(text) <= _HEAD + _TAIL + 5 else f"{text[:_HEAD]} ... {text[-_TAIL:]}"
 
 
 def _outcome(finding: Finding, again: ExerciseResult) -> str:
