@@ -10,6 +10,7 @@ from loaderlab.cli.explain import explain
 from loaderlab.cli.grade import demo, grade
 from loaderlab.cli.new import init, new
 from loaderlab.cli.release import release
+from loaderlab.cli.review import review
 from loaderlab.cli.similar import similar
 from loaderlab.cli.terminal import complain
 from loaderlab.cli.verify import verify
@@ -22,7 +23,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,  # boxed help takes half as long again to print
 )
-for command in (demo, grade, explain, similar, verify, release, init, new):
+for command in (demo, grade, review, explain, similar, verify, release, init, new):
     app.command()(command)
 for group in (export.export, export.push, bundle.bundle):
     app.add_typer(group)

@@ -7,6 +7,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from loaderlab.runner.scoring import BY_CHECKS, Scoring
 
+OVERRIDE = "override"  # in marks.csv, it stands where a rubric's line does
 Points = Annotated[float, Field(gt=0, le=100_000)]
 Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]{0,39}$")]
 

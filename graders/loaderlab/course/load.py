@@ -13,7 +13,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from loaderlab.checks.advice import load_advice, load_gravities
 from loaderlab.checks.text import natural_order
-from loaderlab.course.assignment import Assignment, Name
+from loaderlab.course.assignment import OVERRIDE, Assignment, Name
 from loaderlab.course.model import COURSE_FILE, AnyPath, Course, Exercise, LatePolicy, require_known
 from loaderlab.course.settings import nearest
 from loaderlab.course.settings import read_settings as read_settings
@@ -116,8 +116,8 @@ def _require_sound_assignments(root: Path, tables: dict[str, Assignment], known:
         for unknown in (exercise for exercise in table.exercises if exercise not in known):
             mend = nearest(unknown, known)
             raise UserError(f"{place}.tasks` names {unknown!r}, which is no exercise. {mend}")
-        if len({criterion.id.casefold() for criterion in table.rubric}) < len(table.rubric):
-            raise UserError(f"{place}.rubric` has an id twice. Rename one.")
+        if len({line.id.casefold() for line in table.rubric} - {OVERRIDE}) < len(table.rubric):
+            raise UserError(f"{place}.rubric` has an id twice, or `{OVERRIDE}`. Rename that.")
         if table.points and sum(criterion.points for criterion in table.rubric) >= table.points:
             raise UserError(f"{place}.rubric` leaves the tasks no points. Raise `points`.")
 

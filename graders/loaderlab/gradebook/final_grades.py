@@ -5,22 +5,25 @@ from dataclasses import replace
 from datetime import datetime, timedelta, timezone
 
 from loaderlab.checks.text import natural_order
+from loaderlab.course.assignment import OVERRIDE
 from loaderlab.course.model import Course, LatePolicy
 from loaderlab.gradebook.adjustments import Adjustment, Adjustments
 from loaderlab.gradebook.history import History
+from loaderlab.gradebook.marks import is_outdated
+from loaderlab.gradebook.memory import Terms
 from loaderlab.gradebook.record import FinalGrade, Record
 from loaderlab.judge.result import ExerciseResult
 
 
-def with_final_grades(record: Record, course: Course, adjustments: Adjustments) -> Record:
+def with_final_grades(record: Record, course: Course | Terms, adjustments: Adjustments) -> Record:
     grades, left = {}, course.late.slip_days
     for name in sorted(record.exercises, key=lambda name: _due_order(name, course)):
-        result, due = record.exercises[name], course.due.get(name)
-        adjustment = adjustments.of(record.student, name)
+        result, due = record.earned(name), course.due.get(name)
+        adjustment, clashes = _with_override(adjustments.of(record.student, name), record, name)
         grade = final_grade(result, due, course.late, adjustment, left)
         left -= grade.slip_days
         grade = replace(grade, overridden=_overridden(result, grade, record.standings.get(name)))
-        doubts = _doubts(record, name, grade)
+        doubts = [*clashes, *_outdated(record, name), *_doubts(record, name, grade)]
         if due and adjustment.days_late is None and grade.override is None:
             doubts += _other_lateness(result, due, course.late)
         grades[name] = replace(grade, doubts=[] if grade.excused else doubts)
@@ -29,7 +32,28 @@ def with_final_grades(record: Record, course: Course, adjustments: Adjustments) 
     return replace(record, standings=grades, comment=adjustments.general_comment(record.student))
 
 
-def _due_order(name: str, course: Course) -> tuple[float, object]:
+def _with_override(
+    adjustment: Adjustment, record: Record, name: str
+) -> tuple[Adjustment, list[str]]:
+    if not (mark := record.marks.get(name, {}).get(OVERRIDE)):
+        return adjustment, []
+    if adjustment.excused or adjustment.override is not None:
+        clash = f"The adjustments count, and not the override of {mark.points:g} in marks.csv."
+        return adjustment, [clash]
+    comment = "\n".join(filter(None, [adjustment.comment, mark.comment]))
+    return replace(adjustment, override=mark.points, comment=comment), []
+
+
+def _outdated(record: Record, name: str) -> list[str]:
+    what = [f"the mark for {each}" for each in record.outdated_marks(name)]
+    for slot in record.slots(name).values():
+        source = result.source if (result := record.result_in(slot)) else ""
+        if any(is_outdated(comment.work, source) for comment in record.comments.get(slot, [])):
+            what.append(f"a comment on {slot}")
+    return [f"The work has changed since {' and '.join(what)}. Look at it again."] * bool(what)
+
+
+def _due_order(name: str, course: Course | Terms) -> tuple[float, object]:
     return course.due[name].timestamp() if name in course.due else math.inf, natural_order(name)
 
 
@@ -86,7 +110,7 @@ def _overridden(result: ExerciseResult, grade: FinalGrade, old: FinalGrade | Non
 
 
 def _doubts(record: Record, name: str, grade: FinalGrade) -> list[str]:
-    score = record.exercises[name].score or 0
+    score = record.earned(name).score or 0
     if grade.override is not None:
         if score == grade.overridden or score - grade.penalty <= grade.override:
             return []

@@ -1,40 +1,53 @@
-"""marks.csv: the points that a person gave for each line of a rubric."""
+"""What a person said about students' work. docs/marking.md describes each kind."""
 
-from collections.abc import Callable, Mapping
-from pathlib import Path
-
-from loaderlab.course.assignment import Scheme
-from loaderlab.course.settings import nearest
-from loaderlab.gradebook.record import Mark
-from loaderlab.gradebook.sheets import Row, read_columns
-
-HEADER = "student,assignment,criterion,points,comment"
-Marks = dict[str, dict[str, dict[str, Mark]]]  # by student, assignment and criterion
+import hashlib
+from dataclasses import dataclass
 
 
-def read_marks(
-    path: Path, student_in: Callable[[Row], str], schemes: Mapping[str, Scheme]
-) -> Marks:
-    marks: Marks = {}
-    for row in read_columns(path, HEADER) if path.exists() else ():
-        scheme = schemes[_one_of(row, "assignment", [n for n in schemes if schemes[n].rubric])]
-        most = {criterion.id: criterion.points for criterion in scheme.rubric}
-        criterion, student = _one_of(row, "criterion", [*most]), student_in(row)
-        if (points := row.amount("points")) is None:
-            continue
-        if points > most[criterion]:
-            row.refuse(f"{criterion} has {most[criterion]:g} points, and not {points:g}.")
-        row.refuse_split_decimal("points")
-        mark = Mark(points, row["comment"].replace("\r\n", "\n"))
-        own = marks.setdefault(student, {}).setdefault(scheme.id, {})
-        if own.setdefault(criterion, mark) != mark:
-            row.refuse("an earlier row gives another mark for this. Delete one.")
-    return marks
+@dataclass(frozen=True, kw_only=True)
+class Signed:
+    by: str = ""
+    at: str = ""
 
 
-def _one_of(row: Row, column: str, known: list[str]) -> str:
-    spelt = {name.casefold(): name for name in known}
-    if row[column].casefold() not in spelt:
-        mend = nearest(row[column], known) if known else "No graded assignment has a rubric."
-        row.refuse(f"there is no {column} {row[column]!r} to mark. {mend}")
-    return spelt[row[column].casefold()]
+@dataclass(frozen=True)
+class Mark(Signed):
+    """The points for a line of a rubric, or an override."""
+
+    points: float
+    comment: str = ""
+    work: str = ""  # what it was given for; empty if it was typed into the file
+
+
+@dataclass(frozen=True)
+class Comment(Signed):
+    line: int  # 0 for the whole file
+    text: str
+    code: str = ""  # that line, as it was
+    work: str = ""
+
+    def line_in(self, source: str) -> int:
+        """In changed work, it follows its line if that is still there just once."""
+        lines = [line.strip() for line in source.split("\n")]
+        if not is_outdated(self.work, source):
+            return self.line if self.line <= len(lines) else 0
+        return lines.index(self.code) + 1 if self.code and lines.count(self.code) == 1 else 0
+
+
+@dataclass(frozen=True)
+class Ruling(Signed):
+    """For every finding with one cause."""
+
+    name: str = ""
+    comment: str = ""
+    cost: float | None = None
+    of: float | None = None  # the task's points then, so that the cost follows a change of weights
+
+
+def work_id(*sources: str) -> str:
+    """It starts with a letter, or a spreadsheet might take it for a number."""
+    return "w" + hashlib.sha256("\0".join(sources).encode(errors="replace")).hexdigest()[:10]
+
+
+def is_outdated(work: str, *sources: str) -> bool:
+    return work not in ("", work_id(*sources))

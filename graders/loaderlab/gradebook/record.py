@@ -6,6 +6,8 @@ from typing import Literal
 
 from loaderlab.course.assignment import Criterion, Scheme, column_of, slot_of
 from loaderlab.gradebook.history import History
+from loaderlab.gradebook.marks import Comment, Mark, Ruling, is_outdated
+from loaderlab.gradebook.rulings import ruled
 from loaderlab.homework.counting import counted
 from loaderlab.judge.result import ExerciseResult
 
@@ -30,12 +32,6 @@ class FinalGrade:
 Standing = FinalGrade  # its released name
 
 
-@dataclass(frozen=True)
-class Mark:
-    points: float
-    comment: str = ""
-
-
 @dataclass(frozen=True, kw_only=True)
 class Record:
     format: Literal[1] = 1
@@ -52,6 +48,8 @@ class Record:
     parts: dict[str, ExerciseResult] = field(default_factory=dict)  # of assignments, by slot
     schemes: dict[str, Scheme] = field(default_factory=dict)
     marks: dict[str, dict[str, Mark]] = field(default_factory=dict)  # by assignment and criterion
+    comments: dict[str, list[Comment]] = field(default_factory=dict)  # by slot
+    rulings: dict[str, dict[str, Ruling]] = field(default_factory=dict)  # by slot and cause
 
     def result_in(self, slot: str) -> ExerciseResult | None:
         """As the judge gave it."""
@@ -69,14 +67,30 @@ class Record:
 
     def sections(self, name: str) -> dict[str, ExerciseResult]:
         """The results behind a grade, by exercise, in that grade's own points."""
-        if not (scheme := self.schemes.get(name)):
-            return {name: self.exercises[name]}
-        found = {}
-        for exercise, part in scheme.parts.items():
+        return {
+            e: found for e, slot in self.slots(name).items() if (found := self.section_in(slot))
+        }
+
+    def section_in(self, slot: str) -> ExerciseResult | None:
+        name, _, exercise = slot.partition("/")
+        result, scheme = self.result_in(slot), self.schemes.get(name)
+        if scheme and (part := scheme.parts.get(exercise)):
             gap = ExerciseResult("missing", 0, part.points, title=part.title)
-            result = self.parts.get(slot_of(name, exercise), gap)
-            found[exercise] = counted(result, part, scheme.scoring)
-        return found
+            result = counted(result or gap, part, scheme.scoring)
+        return result and ruled(result, self.rulings.get(slot, {}))
+
+    def earned(self, name: str) -> ExerciseResult:
+        """After rulings and marks, and before lateness. An assignment's total has them already."""
+        return ruled(self.exercises[name], self.rulings.get(name, {}))
+
+    def sources(self, name: str) -> list[str]:
+        results = map(self.result_in, self.slots(name).values())
+        return [result.source if result else "" for result in results]
+
+    def outdated_marks(self, name: str) -> list[str]:
+        """Those given for other work than now counts. They still count."""
+        marks = self.marks.get(name, {})
+        return [each for each in marks if is_outdated(marks[each].work, *self.sources(name))]
 
     def histories_of(self, name: str) -> list[History]:
         return [self.histories.get(slot, History()) for slot in self.slots(name).values()]

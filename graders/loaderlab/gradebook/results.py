@@ -79,22 +79,30 @@ class Results:
         return ", ".join(self.exercises)
 
 
-def read_folder(book: Gradebook, on_wait: Callable[[], None]) -> Results:
+def require_results(book: Gradebook) -> None:
     if not book.results.is_dir():
         raise UserError(
             f"{book.folder} holds no results. Give the --out folder of `loaderlab grade`."
         )
+
+
+def read_folder(book: Gradebook, on_wait: Callable[[], None]) -> Results:
+    require_results(book)
     with book.opened(on_wait):
         return read_results(book)
 
 
-def read_results(book: Gradebook) -> Results:
+def require_finished(book: Gradebook) -> None:
     memory = book.memory()
     if unfinished := memory.unfinished or memory.half_read:
         raise UserError(
             f"{book.folder} has no final grades for {', '.join(unfinished)} yet, as grading was "
             "interrupted. Run the same `loaderlab grade` again."
         )
+
+
+def read_results(book: Gradebook) -> Results:
+    require_finished(book)
     records = list(book.records())
     for record in records:
         if not all(_is_settled(record, name) for name in record.exercises):
@@ -149,7 +157,7 @@ def scheme_of(records: Mapping[str, Record]) -> Scheme | None:
 
 def _is_settled(record: Record, name: str) -> bool:
     """A killed run leaves a result with no final grade, or with that of the answer before it."""
-    grade, score = record.standings.get(name), record.exercises[name].score
+    grade, score = record.standings.get(name), record.earned(name).score
     if grade is None:
         return False
     expected = None if score is None else round(score - grade.penalty, 2)

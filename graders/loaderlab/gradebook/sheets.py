@@ -56,7 +56,8 @@ class Row:
             )
 
     def refuse(self, problem: str) -> NoReturn:
-        raise UserError(f"{self.path}, row {self.number}: {problem}")
+        """Row 0 is one that a marker has typed, and that is not in the file yet."""
+        raise UserError(f"{self.path}, row {self.number}: {problem}" if self.number else problem)
 
 
 @dataclass(frozen=True)
@@ -80,6 +81,11 @@ class Sheet:
     headings: list[str]
     rows: list[Row]
     dialect: Dialect
+
+
+def unescaped(cell: str) -> str:
+    """As it was before `Dialect.write` guarded it."""
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell, 1) else cell
 
 
 def as_heading(title: str) -> str:

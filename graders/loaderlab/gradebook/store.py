@@ -36,7 +36,7 @@ class Gradebook:
         self.table = folder / "grades.csv"
         self.report = folder / "report.html"
         self.adjustments = folder / "adjustments.csv"
-        self.marks = folder / "marks.csv"
+        self.mark_files = [folder / f"{name}.csv" for name in ("marks", "comments", "causes")]
         self.similar = folder / "similar.csv"
         self.likeness = folder / "similar.json"
         self.exports = folder / "exported.json"
@@ -45,8 +45,8 @@ class Gradebook:
         self.strays: list[str] = []  # a sentence for each file that `records` passed over
 
     @contextmanager
-    def opened(self, on_wait: Callable[[], None]) -> Iterator[None]:
-        """Create the folder and hold it, waiting for any other run that has it."""
+    def opened(self, on_wait: Callable[[], None], patience: float = -1) -> Iterator[None]:
+        """Create the folder and hold it, waiting for any other run that has it, or for so long."""
         self.folder.parent.mkdir(parents=True, exist_ok=True)
         folders = self.folder, self.results, self.feedback
         for folder in folders:
@@ -56,7 +56,12 @@ class Gradebook:
             lock.acquire(timeout=0)
         except Timeout:
             on_wait()
-            lock.acquire()
+            try:
+                lock.acquire(timeout=patience)
+            except Timeout:
+                raise UserError(
+                    f"Another run is busy with {self.folder}. Try again after it."
+                ) from None
         try:
             for stale in (path for folder in folders for path in folder.glob(f"*{_UNFINISHED}")):
                 stale.unlink()
@@ -82,7 +87,7 @@ class Gradebook:
         if record is None:
             self.strays.append(f"{path.name} in {self.results} is no result, and was not read.")
             return None
-        own = self._path(record.student)
+        own = self.result_of(record.student)
         if not own.exists():
             raise UserError(f"{path} is a copy of {own.name}, which is gone. Rename or delete it.")
         if own.samefile(path) and not path.is_symlink():
@@ -102,34 +107,36 @@ class Gradebook:
         )
 
     def load(self, student: str) -> Record:
-        path = self._path(student)
+        path = self.result_of(student)
         record = upgraded(read_json(path, _RECORD)) if path.exists() else Record(student=student)
         if record.student != student:
             raise UserError(f"{path} holds the results of {record.student}. Move it.")
         return record
 
     def delete(self, student: str) -> None:
-        (self.feedback / f"{file_stem(student)}.html").unlink(missing_ok=True)
-        self._path(student).unlink()
+        self.page_of(student).unlink(missing_ok=True)
+        self.result_of(student).unlink()
 
     def memory(self) -> Memory:
         return read_json(self.memory_file, _MEMORY) if self.memory_file.is_file() else Memory()
 
     def remember(self, memory: Memory) -> None:
-        write_whole(self.memory_file, json.dumps(vars(memory), indent=1) + "\n")
+        write_whole(self.memory_file, json.dumps(memory, default=vars, indent=1) + "\n")
 
     def unapplied_changes(self) -> list[str]:
         """A sentence for each file that decides grades, and was saved after the last run."""
-        memory = self.memory()
-        sources = [self.folder / (memory.adjustments or self.adjustments.name), self.marks]
-        sources += [course / COURSE_FILE] if (course := self.course_folder()) else []
-        ran = [path.stat().st_mtime for path in (self.table, self.memory_file) if path.is_file()]
+        runs = dict.fromkeys([self.adjustments_in_use(), *self.mark_files], self.table)
+        if course := self.course_folder():  # `review` also writes the table, but sets no assignment
+            runs[course / COURSE_FILE] = self.memory_file
         return [
             f"{path} is newer than the grades. "
             "Changes to it count only after `loaderlab grade` has run again."
-            for path in sources
-            if ran and path.is_file() and path.stat().st_mtime > max(ran)
+            for path, written in runs.items()
+            if 0 < max(map(saved_at, (written, self.memory_file))) < saved_at(path)
         ]
+
+    def adjustments_in_use(self) -> Path:
+        return self.folder / (self.memory().adjustments or self.adjustments.name)
 
     def course_folder(self) -> Path | None:
         """That of the latest run."""
@@ -152,7 +159,10 @@ class Gradebook:
     def note_sent_comments(self, sent: dict[str, list[str]]) -> None:
         write_whole(self._sent, json.dumps(sent) + "\n")
 
-    def _path(self, student: str) -> Path:
+    def page_of(self, student: str) -> Path:
+        return self.feedback / f"{file_stem(student)}.html"
+
+    def result_of(self, student: str) -> Path:
         return self.results / f"{file_stem(student)}.json"
 
     def save(self, record: Record) -> None:
@@ -160,7 +170,12 @@ class Gradebook:
             key: record.exercises[key] for key in sorted(record.exercises, key=natural_order)
         }
         text = json.dumps(replace(record, exercises=ordered), default=vars, indent=1)
-        write_whole(self._path(record.student), text + "\n")
+        write_whole(self.result_of(record.student), text + "\n")
+
+
+def saved_at(path: Path) -> int:
+    """0 if there is no such file."""
+    return path.stat().st_mtime_ns if path.is_file() else 0
 
 
 def file_stem(student: str) -> str:

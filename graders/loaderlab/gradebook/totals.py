@@ -17,7 +17,7 @@ def with_totals(record: Record) -> Record:
 
 def _total(record: Record, name: str) -> ExerciseResult:
     scheme, parts = record.schemes[name], record.sections(name)
-    marked = [mark.points for mark in record.marks.get(name, {}).values()]
+    marked = [mark.points for _, mark in record.rubric(name) if mark]
     handed_in = {exercise: part for exercise, part in parts.items() if part.status != "missing"}
     if not (handed_in or marked):
         return ExerciseResult("missing", 0, scheme.points, title=scheme.title)

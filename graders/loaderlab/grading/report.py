@@ -11,10 +11,10 @@ from loaderlab.errors import UserError
 from loaderlab.gradebook.adjustments import Adjustments
 from loaderlab.gradebook.final_grades import with_final_grades
 from loaderlab.gradebook.record import Record
-from loaderlab.gradebook.store import Gradebook, file_stem, read_json, write_whole
+from loaderlab.gradebook.store import Gradebook, read_json, write_whole
 from loaderlab.gradebook.totals import with_totals
 from loaderlab.reports.overview import Item, Overview
-from loaderlab.reports.pages import feedback_page, report_page
+from loaderlab.reports.pages import feedback_page, feedback_stamp, report_page
 from loaderlab.reports.table import GradeTable, grade_cell
 from loaderlab.similar.compare import Likeness
 
@@ -75,7 +75,7 @@ def write_reports(
         record = with_final_grades(summed(stored), course, adjustments)
         if record != stored:
             book.save(record)
-        write_whole(book.feedback / f"{file_stem(record.student)}.html", feedback_page(record))
+        write_feedback(book, record)
         overview.add(record)
         grades[record.student] = {name: grade.final for name, grade in record.standings.items()}
         for name, now in reported_grades(record).items():
@@ -84,6 +84,13 @@ def write_reports(
     write_whole(book.table, overview.table.as_csv())
     write_overview(book, overview)
     return Report(book.folder.resolve(), grades, changes, overview.attention, overview.table)
+
+
+def write_feedback(book: Gradebook, record: Record) -> None:
+    """Colouring the code takes longer than all else in a rerun, so a current page is kept."""
+    path = book.page_of(record.student)
+    if not (path.is_file() and feedback_stamp(record).encode() in path.read_bytes()):
+        write_whole(path, feedback_page(record))
 
 
 def write_overview(book: Gradebook, overview: Overview) -> None:

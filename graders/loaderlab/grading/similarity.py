@@ -43,7 +43,7 @@ def find_similar(
         write_whole(book.likeness, json.dumps(every, default=vars) + "\n")
         write_whole(book.similar, pairs_as_csv(p for each in every.values() for p in each.pairs))
         memory = book.memory()
-        overview = Overview(memory.unassigned, {*memory.enrolled}, loaded.due)
+        overview = Overview(memory.unassigned, {*memory.enrolled}, memory.due)
         for record in book.records():
             overview.add(record)
         write_overview(book, overview)

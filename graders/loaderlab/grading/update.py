@@ -6,13 +6,13 @@ from pathlib import Path
 
 from loaderlab.course.assignment import column_of
 from loaderlab.course.model import Course
-from loaderlab.gradebook import marks
 from loaderlab.gradebook.adjustments import Adjustments
 from loaderlab.gradebook.enrolment import enrol, store
-from loaderlab.gradebook.memory import Memory
+from loaderlab.gradebook.mark_files import Known, MarkFiles
+from loaderlab.gradebook.memory import Memory, as_stored
 from loaderlab.gradebook.plan import Plan, plan_grading
 from loaderlab.gradebook.record import Record
-from loaderlab.gradebook.store import Gradebook, write_whole
+from loaderlab.gradebook.store import Gradebook
 from loaderlab.gradebook.totals import with_totals
 from loaderlab.grading.classroom import Classroom
 from loaderlab.grading.report import Report, write_reports
@@ -54,7 +54,9 @@ class Update:
         self._adjustments = Adjustments(path, enrolment.names, names, enrolment.aliases)
         scope = widen(course, so_far, self._other_exercises_to_settle())
         self.course, self._schemes = scope.course, scope.schemes
-        self._marks = marks.read_marks(book.marks, self._adjustments.student_in, self._schemes)
+        self._marks = MarkFiles(
+            book.folder, Known(self._adjustments.student_in, names, self._schemes)
+        )
         self._memory = Memory(
             students=[*enrolment.names],
             enrolled=[person.student for person in roster] or so_far.memory.enrolled,
@@ -63,6 +65,9 @@ class Update:
             half_read=[n for n in so_far.memory.half_read if n in names and n not in self._asked],
             unassigned=download.unassigned,
             course=book.way_to(course.root),
+            adjustable=names,
+            late=course.late,
+            due=as_stored(course.due),
         )
         self.warnings = unused_adjustments(path, book) + [_NO_WORKSHEET] * lacks_worksheet
         self.warnings += map(_HALF_READ.format, self._memory.half_read)
@@ -96,11 +101,11 @@ class Update:
     def finish(self) -> Report:
         told = self._so_far.grades, self._enrolment.download.unassigned, {*self._memory.enrolled}
         report = write_reports(self.course, self._book, self._adjustments, *told, self._summed)
-        if any(each.rubric for each in self._schemes.values()) and not self._book.marks.exists():
-            write_whole(self._book.marks, f"{marks.HEADER}\n")
+        has_rubric = any(each.rubric for each in self._schemes.values())
+        if has_rubric and not self._marks.path("marks").exists():
+            self._marks.write("marks")
         self._book.remember(self._memory)
         return report
 
     def _summed(self, record: Record) -> Record:
-        own = self._marks.get(record.student, {})
-        return with_totals(replace(record, schemes=self._schemes, marks=own))
+        return with_totals(self._marks.applied_to(record))

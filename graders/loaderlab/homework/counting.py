@@ -10,7 +10,7 @@ from loaderlab.checks.failure import GRAVITIES, Gravity
 from loaderlab.course.assignment import Part
 from loaderlab.homework.setting import in_cents
 from loaderlab.judge.result import ExerciseResult
-from loaderlab.runner.finding import Finding
+from loaderlab.runner.finding import Fault, Finding
 from loaderlab.runner.scoring import Scoring, costs, rescored, task_points
 from loaderlab.runner.verdict import Verdict
 
@@ -114,5 +114,5 @@ def _repriced(
         lost=round(sum(lost.values()), 2),
         checks=checks,
         max_score=round(sum(points[charge.task] for charge in lost), 2),
-        faults=[],
+        faults=[Fault(c.task, c.gravity, c.checks, c.gave_a_result) for c in lost],
     )

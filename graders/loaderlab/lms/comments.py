@@ -6,7 +6,12 @@ from collections.abc import Iterable, Iterator
 
 from loaderlab.checks.text import printable, shorten
 from loaderlab.gradebook.record import Record
-from loaderlab.gradebook.sentences import adjustment_sentences, rubric_sentences, slip_day_sentences
+from loaderlab.gradebook.sentences import (
+    adjustment_sentences,
+    comment_sentences,
+    rubric_sentences,
+    slip_day_sentences,
+)
 from loaderlab.judge.result import ExerciseResult
 from loaderlab.runner.finding import Finding
 from loaderlab.runner.verdict import Verdict
@@ -41,6 +46,7 @@ def score_lines(record: Record, name: str) -> Iterator[str]:
     yield from adjustment_sentences(grade)
     if grade.comment:
         yield f"From your instructor: {grade.comment}"
+    yield from comment_sentences(record, name)
     yield from result.notes
 
 
@@ -53,7 +59,8 @@ def explanations(result: ExerciseResult, task: str | None = None) -> Iterator[st
         yield from failures(check for check in result.checks if task in (None, check.task))
     for finding in result.findings_in(task) if task else result.findings:
         if task in (None, finding.task):
-            yield f"{finding_line(finding)}\n{textwrap.indent(finding.message, '    ')}"
+            told = "\n".join([*finding.ruling, finding.message])
+            yield f"{finding_line(finding)}\n{textwrap.indent(told, '    ')}"
         else:
             yield f"✗ {task} has the same fault as {finding.task}."
 

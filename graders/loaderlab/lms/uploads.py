@@ -14,7 +14,7 @@ def upload_path(out: Path | None, default_name: str, book: Gradebook) -> Path:
 def refuse_inputs(path: Path, download: Path, book: Gradebook) -> None:
     """Also through a link, or by another spelling of the name."""
     inputs = [download, book.table, book.report, book.adjustments, book.memory_file]
-    inputs += [book.marks, book.exports]
+    inputs += [*book.mark_files, book.exports]
     inputs += [book.folder / name for name in filter(None, [book.memory().adjustments])]
     is_input = path.exists() and any(other.exists() and path.samefile(other) for other in inputs)
     if is_input or path.resolve().is_relative_to(book.results.resolve()):

@@ -2,13 +2,19 @@
 
 import textwrap
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import datetime
 
-from loaderlab.checks.cells import places
 from loaderlab.gradebook.exports import Export
 from loaderlab.gradebook.record import Record
-from loaderlab.gradebook.sentences import adjustment_sentences, counting, rubric_sentences
+from loaderlab.gradebook.rulings import findings_of
+from loaderlab.gradebook.sentences import (
+    adjustment_sentences,
+    comment_sentences,
+    counting,
+    place_of,
+    rubric_sentences,
+)
 from loaderlab.judge.result import ExerciseResult
 from loaderlab.runner.finding import Finding
 
@@ -31,6 +37,7 @@ class Account:
         for exercise, section in self.record.sections(name).items():
             yield from self._section(exercise, self.record.slots(name)[exercise], section)
         yield from (_entry("", sentence) for sentence in rubric_sentences(self.record, name))
+        yield from (_entry("", sentence) for sentence in comment_sentences(self.record, name))
         yield from self._adjustments(name)
         if not self.for_student:
             yield from self._export(name)
@@ -51,12 +58,13 @@ class Account:
             facts.append(f"with {extra:g} points of extra credit")
         yield _entry(f"{result.max_score + extra:g}", ", ".join(facts))
         yield from (_entry("", note) for note in result.notes)
-        for finding in result.findings or _failed_checks(result):
+        for finding in findings_of(result):
             yield from self._finding(finding, result, slot)
 
     def _finding(self, finding: Finding, result: ExerciseResult, slot: str) -> Iterator[str]:
-        kind = f" ({finding.gravity})" if result.findings and finding.started else ""
-        yield _entry(f"-{finding.lost:g}", finding.title + kind)
+        kind = f" ({finding.gravity})" if finding.started and not finding.is_sum else ""
+        yield _entry(f"{-finding.lost or 0:g}", finding.title + kind)
+        yield from (_entry("", f"  {sentence}") for sentence in finding.ruling)
         if self.for_student:
             yield textwrap.indent(finding.message, f"{_MARGIN}  ")
         elif finding.started:
@@ -65,7 +73,7 @@ class Account:
                 yield f"{_MARGIN}  {_outcome(finding, self.replays[slot])}"
 
     def _adjustments(self, name: str) -> Iterator[str]:
-        result, grade = self.record.exercises[name], self.record.final_grade(name)
+        result, grade = self.record.earned(name), self.record.final_grade(name)
         if result.score is not None:
             yield _entry(f"= {result.score:g}", f"earned, of {result.max_score:g}")
         if result.dated:
@@ -103,23 +111,14 @@ def _when(time: str | None) -> str:
     return f"{datetime.fromisoformat(time):%Y-%m-%d %H:%M (%Z)}" if time else "at an unknown time"
 
 
-def _failed_checks(result: ExerciseResult) -> Iterator[Finding]:
-    """An exercise without gravities has these in place of findings."""
-    for check in (check for check in result.checks if check.lost_points):
-        lost, started = round(check.max_score - check.score, 2), check.status != "not_started"
-        finding = Finding(check.task, "core", check.mistake, lost, [check.id], [], check.message)
-        yield replace(finding, rule=check.rule, advice=check.advice, started=started)
-
-
 def _gist(finding: Finding, result: ExerciseResult) -> Iterator[str]:
     """What went wrong, without the example's set-up, and then the student's lines."""
     set_up = set(finding.example.splitlines()[:-1])
     told = finding.evidence.partition("\nThat came from ")[0].splitlines()
     yield from [line.strip() for line in told if line.strip() not in set_up][:3]
-    source, where = result.source.split("\n"), places(result.source)
+    source = result.source.split("\n")
     for line in finding.lines:
-        cell, number = where[line - 1]
-        yield f"{f'cell {cell}, ' if cell else ''}line {number}: {source[line - 1].strip()}"
+        yield f"{place_of(line, result.source)}: {source[line - 1].strip()}"
 
 
 def _without_middle(text: str) -> str:

@@ -1,17 +1,24 @@
 """The HTML pages. Everything is escaped, and nothing is fetched from anywhere."""
 
+import hashlib
 from functools import cache
+from pathlib import Path
+from typing import Any
 from urllib.parse import quote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from loaderlab.checks.cells import places
+from loaderlab.gradebook import sentences
+from loaderlab.gradebook.marks import is_outdated
 from loaderlab.gradebook.record import Record
-from loaderlab.gradebook.sentences import adjustment_sentences, counting, slip_day_sentences
+from loaderlab.gradebook.rulings import cause_of, findings_of
 from loaderlab.gradebook.store import file_stem
+from loaderlab.judge.result import ExerciseResult
+from loaderlab.reports.code import code_lines
+from loaderlab.reports.concerns import finding_anchor
+from loaderlab.reports.digest import without_quoted_lines
 from loaderlab.reports.overview import Overview
 from loaderlab.runner.finding import Finding
-from loaderlab.runner.verdict import Verdict
 
 
 @cache
@@ -23,12 +30,8 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals |= {
-        "adjustment_sentences": adjustment_sentences,
-        "counting": counting,
-        "slip_day_sentences": slip_day_sentences,
-    }
-    environment.filters["places"] = places
+    helpers = cause_of, code_lines, finding_anchor, findings_of, is_outdated, without_quoted_lines
+    environment.globals |= {helper.__name__: helper for helper in helpers} | {"say": sentences}
     environment.filters["points"] = "{:g}".format
     environment.filters["page"] = lambda student: quote(
         f"feedback/{file_stem(student)}.html", errors="surrogateescape"
@@ -36,23 +39,42 @@ def _environment() -> Environment:
     return environment
 
 
+def render(template: str, **values: Any) -> str:
+    return _environment().get_template(template).render(values)
+
+
 def feedback_page(record: Record) -> str:
     """Made from one student's record alone."""
-    template = _environment().get_template("feedback.html")
-    return template.render(record=record, first=_first_to_fix(record))
+    return render(
+        "feedback.html", record=record, first=_costliest(record), stamp=feedback_stamp(record)
+    )
 
 
-def report_page(overview: Overview) -> str:
-    return _environment().get_template("report.html").render(overview=overview)
+def feedback_stamp(record: Record) -> str:
+    """It changes with the record, and with the code and templates that make the page."""
+    return hashlib.sha256(_makers() + ascii(record).encode()).hexdigest()[:24]
 
 
-def _first_to_fix(record: Record) -> tuple[str, Finding | Verdict] | None:
-    """The costliest finding, or else the first failed check. Work not yet begun comes last."""
-    ranked: list[tuple[tuple[bool, float], str, Finding | Verdict]] = []
-    for column in (name for name in record.exercises if not record.final_grade(name).excused):
-        for exercise, result in record.sections(column).items():
-            name = record.slots(column)[exercise]
-            ranked += [((not f.started, -f.lost), name, f) for f in result.findings]
-            failed = [] if result.findings else [c for c in result.checks if c.lost_points]
-            ranked += [((c.status == "not_started", 0), name, c) for c in failed]
-    return min(ranked, key=lambda entry: entry[0])[1:] if ranked else None
+@cache
+def _makers() -> bytes:
+    package = Path(__file__).parents[1]
+    patterns = "reports/*.py", "reports/templates/*", "gradebook/*.py", "homework/*.py"
+    paths = sorted(path for pattern in patterns for path in package.glob(pattern))
+    return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).digest()
+
+
+def report_page(overview: Overview, review: bool = False) -> str:
+    """With `review`, it links to the marking pages that only that command serves."""
+    return render("report.html", overview=overview, review=review)
+
+
+def _costliest(record: Record) -> tuple[str, ExerciseResult, Finding] | None:
+    """With its slot and its result. Work not yet begun comes last."""
+    found = [
+        (record.slots(name)[exercise], result, finding)
+        for name in record.exercises
+        if not record.final_grade(name).excused
+        for exercise, result in record.sections(name).items()
+        for finding in findings_of(result)[:1]
+    ]
+    return min(found, key=lambda each: (not each[2].started, -each[2].lost), default=None)

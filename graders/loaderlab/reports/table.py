@@ -2,10 +2,11 @@
 
 import csv
 import io
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from loaderlab.checks.text import natural_order
 from loaderlab.gradebook.record import Record
+from loaderlab.gradebook.sentences import adjustment_labels
 from loaderlab.similar.compare import Pair
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
@@ -23,26 +24,14 @@ class GradeTable:
         return sorted(self._exercises, key=natural_order)
 
     def add(self, record: Record) -> None:
-        notes = [f"{n}: {note}" for n, result in record.exercises.items() for note in result.notes]
-        notes += [f"{n}: {d}" for n in record.exercises for d in record.final_grade(n).doubts]
-        row = {
-            "student": record.student,
-            "name": record.name,
-            "total": _number(record.total),
-            "max": _number(record.max_score),
-            "slip_days_left": _number(record.slip_days_left),
-            "notes": " ".join(record.notes + record.doubts + notes),
-            "flags": " ".join(f"{n}: {f}" for n, r in record.exercises.items() for f in r.flags),
-        }
-        for name, result in record.exercises.items():
-            grade = record.final_grade(name)
-            row[name] = grade_cell(record, name)
-            numbers = result.score, grade.penalty, grade.override
-            row |= {f"{name}_{part}": _number(n) for part, n in zip(_PARTS, numbers, strict=True)}
-            self._exercises.add(name)
-            if grade.penalty or grade.override is not None:
-                self._adjusted.add(name)
+        self.add_row(row_of(record), record.exercises)
+
+    def add_row(self, row: dict[str, str], exercises: Collection[str]) -> None:
         self.rows.append(row)
+        self._exercises.update(exercises)
+        self._adjusted.update(
+            n for n in exercises if row[f"{n}_override"] or row[f"{n}_penalty"] != "0"
+        )
 
     def as_csv(self) -> str:
         parts = [f"{n}_{part}" for n in self.exercises if n in self._adjusted for part in _PARTS]
@@ -53,6 +42,27 @@ class GradeTable:
         writer.writeheader()
         writer.writerows({key: _as_text(cell) for key, cell in row.items()} for row in self.rows)
         return text.getvalue()
+
+
+def row_of(record: Record) -> dict[str, str]:
+    notes = [f"{n}: {note}" for n, result in record.exercises.items() for note in result.notes]
+    notes += [f"{n}: {d}" for n in record.exercises for d in record.final_grade(n).doubts]
+    row = {
+        "student": record.student,
+        "name": record.name,
+        "total": _number(record.total),
+        "max": _number(record.max_score),
+        "slip_days_left": _number(record.slip_days_left),
+        "notes": " ".join(record.notes + record.doubts + notes),
+        "flags": " ".join(f"{n}: {f}" for n, r in record.exercises.items() for f in r.flags),
+    }
+    for name in record.exercises:
+        grade = record.final_grade(name)
+        row[name] = grade_cell(record, name)
+        numbers = record.earned(name).score, grade.penalty, grade.override
+        row |= {f"{name}_{part}": _number(n) for part, n in zip(_PARTS, numbers, strict=True)}
+        row[f"{name} adjusted"] = ", ".join(adjustment_labels(record, name))
+    return row
 
 
 def pairs_as_csv(pairs: Iterable[Pair]) -> str:

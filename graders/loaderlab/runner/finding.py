@@ -32,6 +32,11 @@ class Finding:
     replay: str = ""  # a command, where the example alone does not show the fault
     started: bool = True
     faults: list[Fault] = field(default_factory=list)
+    is_sum: bool = False  # of failed checks, in an exercise without gravities
+    # The rest come from an instructor's ruling on its cause.
+    name: str = ""
+    comment: str = ""
+    usual_cost: float | None = None
 
     @property
     def evidence(self) -> str:
@@ -39,8 +44,19 @@ class Finding:
 
     @property
     def title(self) -> str:
-        return f"{self.task}: {self.rule}"
+        return f"{self.task}: {self.name or self.rule}"
 
     @property
     def cost(self) -> str:
-        return f"{self.gravity if self.started else 'to do'}, -{self.lost:g} of {self.max_score:g}"
+        kind = "to do, " if not self.started else "" if self.is_sum else f"{self.gravity}, "
+        return f"{kind}{-self.lost or 0:g} of {self.max_score:g}"
+
+    @property
+    def ruling(self) -> list[str]:
+        """In sentences."""
+        said = [f"From your instructor: {self.comment}"] * bool(self.comment)
+        if self.usual_cost not in (None, self.lost):
+            said.append(
+                f"Your instructor changed its cost from {self.usual_cost:g} to {self.lost:g}."
+            )
+        return said

@@ -1,6 +1,7 @@
 """Records one assignment: the gradebook's rows, and the notebooks in `autograded`."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from datetime import datetime, timezone
 from typing import Any
 
@@ -44,6 +45,7 @@ class Assignment:
             records = {
                 student: by_notebook(record, scheme.id) for student, record in records.items()
             }
+        records = {student: _ruled(record) for student, record in records.items()}
         ready = [record for record in records.values() if self._is_ready(record)]
         if not ready:
             return 0
@@ -118,6 +120,10 @@ class Assignment:
 
     def _note(self, reason: str, who: str) -> None:
         self._notices.add(reason, f"{self._name}: {who}")
+
+
+def _ruled(record: Record) -> Record:
+    return replace(record, exercises={n: record.earned(n) for n in record.exercises}, rulings={})
 
 
 def _points(records: Mapping[str, Record], exercise: str) -> dict[str, float]:

@@ -31,7 +31,7 @@ def by_notebook(record: Record, name: str) -> Record:
     whole = [*score_lines(record, name)] if grade.final is not None else []
     notes = [*whole, *record.notes, *slip_day_sentences(record)]
     record = replace(record, exercises=results, standings=grades)
-    return replace(record, histories=histories, notes=notes, schemes={})
+    return replace(record, histories=histories, notes=notes, schemes={}, comments={}, rulings={})
 
 
 def _as_notebook(result: ExerciseResult, part: Part) -> ExerciseResult:

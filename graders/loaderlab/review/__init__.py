@@ -1,0 +1,1 @@
+"""Serves the report on this computer, with marking. docs/marking.md describes it."""
