@@ -1,4 +1,5 @@
 import gc
+import shutil
 
 import pytest
 
@@ -23,3 +24,20 @@ def earlier_objects_are_not_collected():
 @pytest.fixture
 def term(tmp_path):
     return Term(tmp_path)
+
+
+@pytest.fixture
+def page():
+    """A tab of Chromium, in which an error of a script fails the test."""
+    from playwright.sync_api import sync_playwright
+
+    program, errors = shutil.which("chromium") or pytest.skip("needs Chromium"), []
+    with (
+        sync_playwright() as playwright,
+        playwright.chromium.launch(executable_path=program) as browser,
+    ):
+        # Without the pages' own policy, anything left unescaped would run.
+        context = browser.new_context(bypass_csp=True)
+        context.on("weberror", lambda error: errors.append(error.error))
+        yield context.new_page()
+    assert errors == []

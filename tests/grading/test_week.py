@@ -1,8 +1,5 @@
 """An instructor's week: a large download, a killed run, regrades, adjustments and the reports."""
 
-import html
-import json
-import os
 import re
 import shutil
 from functools import partial
@@ -21,7 +18,7 @@ from support import (
     write_files,
 )
 from support.canvas_class import MARKUP, WRONG, canvas_class
-from support.programs import Forked, loaderlab, run
+from support.programs import Forked, loaderlab
 
 CANVAS = "grade", "submissions.zip", "--roster", "export.csv", "--course", TINY
 
@@ -51,65 +48,46 @@ def test_nobody_is_lost_from_a_large_canvas_download(large):
     assert "syllabus.pdf belongs to no student" in large.done.stderr
 
 
-def in_browser(page, script, tmp_path):
-    """Open a page in Chromium and return the value of `script`."""
-    browser = shutil.which("chromium") or pytest.skip("needs Chromium")
-    found = f"JSON.stringify((() => {{{script}}})())"
-    probe = f"<script>onload = () => document.body.dataset.found = {found}</script>"
-    # Without its own policy, so that the probe runs, and so would anything left unescaped.
-    text = re.sub('<meta http-equiv="Content-Security-Policy".*', "", page.read_text("utf-8"))
-    copy = write_files(tmp_path, {"page.html": text + probe}) / "page.html"
-    flags = "headless disable-gpu disable-quic no-first-run disable-background-networking"
-    flags += " disable-component-update disable-sync dump-dom" + " no-sandbox" * (os.geteuid() == 0)
-    options = [f"--{flag}" for flag in flags.split()]
-    done = run([browser, *options, f"--user-data-dir={tmp_path / 'profile'}", copy.as_uri()])
-    return json.loads(html.unescape(re.search('data-found="([^"]*)"', done.stdout)[1]))
+def test_the_report_in_a_browser(large, page):
+    def column(number):
+        return page.locator(f"#students tbody tr:visible td:nth-child({number})").all_inner_texts()
 
-
-def test_the_report_in_a_browser(large, tmp_path):
-    script = """
-    const all = selector => [...document.querySelectorAll(selector)];
-    const shown = () => all("#students tbody tr").filter(row => !row.hidden);
-    const totals = () => shown().map(row => row.cells[3].textContent);
-    const total = all("#students th button")[3], search = all("#search")[0];
-    const found = {title: document.title, images: all("img").length, rows: shown().length};
-    total.click(); found.lowest = totals()[0];
-    total.click(); found.highest = totals()[0];
-    search.value = "zoe 299"; search.dispatchEvent(new Event("input"));
-    found.links = shown().map(row => row.querySelector("a").getAttribute("href"));
-    found.attention = all("#attention summary").map(part => part.textContent);
-    found.reteach = all("#reteach summary strong").map(part => part.textContent);
-    found.who = all("#reteach a").length;
-    found.histogram = all(".histogram > div").map(bar => Number(bar.textContent));
-    found.rates = all(".rates .number").map(cell => cell.textContent);
-    return found;"""
     cells = list(large.expected.values())
     right, wrong = cells.count("15"), cells.count("12")
-    assert in_browser(large.out / "report.html", script, tmp_path) == {
-        "title": "Class report",
-        "images": 0,
-        "rows": 300,
-        "lowest": "0",
-        "highest": "15",
-        "links": ["feedback/48299.html"],
-        "attention": [
-            "Files not graded (46)",
-            "Marked late, by an unknown time (5)",
-            "Which file counts (23)",
-            "Handed in nothing (2)",
-        ],
-        "reteach": [f"{wrong} students"],
-        "who": wrong,
-        "histogram": [0] * 8 + [wrong, 0, right],
-        "rates": [f"{n} of {right + wrong}" for n in [right] * 2 + [right + wrong] * 2],
-    }
+    page.goto((large.out / "report.html").as_uri())
+    assert (page.title(), page.locator("img").count()) == ("Class report", 0)
+    assert page.locator("#attention summary").all_inner_texts() == [
+        "Handed in nothing (2)",
+        "Files not graded (46)",
+        "Marked late, by an unknown time (5)",
+        "Which file counts (23)",
+    ]
+    assert f"{wrong} students, {wrong * 3} points lost" in page.inner_text("#reteach summary")
+    assert page.locator("#reteach a").count() == wrong
+    bars = page.locator(".histogram > div").all_inner_texts()
+    assert [int(bar or 0) for bar in bars] == [0] * 8 + [wrong, 0, right]
+    rates = page.locator(".rates .number").all_text_contents()
+    assert rates == [f"{n} of {right + wrong}" for n in [right] * 2 + [right + wrong] * 2]
+    assert len(column(1)) == 100
+    page.click("#all")
+    page.get_by_role("button", name="total").press("Enter")
+    assert (len(column(4)), column(4)[0]) == (300, "0")
+    page.get_by_role("button", name="total").press("Enter")
+    page.fill("#search", "zoe 29")
+    shown, address = column(1), page.url
+    assert ("48299" in shown, len(shown) < 20, column(4)[0]) == (True, True, "15")
+    page.click("#students tbody tr:visible a")
+    page.go_back()
+    assert (column(1), page.input_value("#search")) == (shown, "zoe 29")
+    page.goto("about:blank")
+    page.goto(address)
+    assert column(1) == shown
 
 
-def test_feedback_in_a_browser(large, tmp_path):
-    script = """return [document.title, document.images.length, document.body.textContent,
-                        document.querySelector("#fix-first").textContent];"""
-    title, images, text, first = in_browser(large.out / "feedback/48033.html", script, tmp_path)
-    assert (title, images) == ("Feedback for Simulated, Zoë 33", 0)
+def test_feedback_in_a_browser(large, page):
+    page.goto((large.out / "feedback/48033.html").as_uri())
+    text, first = page.text_content("body"), page.inner_text("#fix-first")
+    assert (page.title(), page.locator("img").count()) == ("Feedback for Simulated, Zoë 33", 0)
     assert "double(tensor([1])) returned tensor([1]), expected tensor([2])" in first
     assert "Twice a number is not its square." in first
     assert f"# </pre>{MARKUP}" in text

@@ -3,6 +3,7 @@
 import pytest
 
 import loaderlab
+from loaderlab.lms.adapters import MoodleFiles
 from support import edit
 from support.term import RIGHT, STUB, WRONG, timed
 
@@ -47,7 +48,7 @@ def test_a_single_task_is_all_that_counts(term):
     term.set(HW.replace('"ex1"', '"ex1.double"'))
     only_that = {"e/tiny.py": "def double(x):\n    return 2 * x\n"}
     assert scores(term.homework("hw", CLASS | only_that)) == [100, 0, 100, 0, 100]
-    assert "Squares</" not in (term.out / "feedback/c.html").read_text()
+    assert "ex1, Squares" not in (term.out / "feedback/c.html").read_text()
 
 
 def test_assignments_and_a_lab_on_one_exercise_keep_their_own_grades(term):
@@ -66,7 +67,12 @@ def test_assignments_and_a_lab_on_one_exercise_keep_their_own_grades(term):
 
 def test_nbgraders_folder_for_one_assignment_is_not_read_for_another(term):
     term.set(HW + HW.replace("hw", "redo"))
-    both = {"a/hw/tiny.py": WRONG, "a/redo/tiny.py": RIGHT, "b/redo/tiny.py": RIGHT}
+    both = {
+        "a/hw/tiny.py": WRONG,
+        "a/redo/tiny.py": RIGHT,
+        "a/a-lab/tiny.py": STUB + "#",
+        "b/redo/tiny.py": RIGHT,
+    }
     assert scores(term.homework("hw", both)) == [80, 0]
     assert scores(term.homework("redo", both), "redo") == [100, 100]
 
@@ -122,6 +128,7 @@ def test_marks_count_and_whoever_lacks_one_is_listed(term):
         ("b,hw,clarty,1,", "Did you mean 'clarity'"),
         ("b,hw,clarity,11,", "has 10 points"),
         ("b,hw,clarity,7,5", "decimal comma"),
+        ("b,hw,clarity,,Tidy", "a comment and no points"),
         ("x,hw,clarity,1,", "no student 'x'"),
         ("b,hw,clarity,1,\nb,hw,clarity,2,", "another mark"),
     ],
@@ -170,6 +177,9 @@ def test_an_assignment_is_as_late_as_its_last_file_that_earns_anything(term, sec
     assert scores(term.homework("hw", timed("a", RIGHT, 1))) == [50]
     later = {name.replace("tiny", "other"): text for name, text in timed("a", second, 3).items()}
     assert scores(term.homework("hw", later)) == [expected]
+    term.change("percent_per_day = 10", "percent_per_day = 30")
+    term.homework("hw", later)
+    assert ("came on time earn 50" in term.column("notes")["a"]) == (second == WRONG)
 
 
 @pytest.mark.parametrize(
@@ -186,3 +196,37 @@ def test_lateness_across_the_end_of_daylight_saving(term, handed_in, extension, 
     term.set(f"{LATE.replace('= 3', '= 0')}{HW}due = 2026-10-31 23:59:00")
     term.adjust(f"a,hw,{extension},,")
     assert scores(term.homework("hw", timed("a", RIGHT, *handed_in, month=11))) == [expected]
+
+
+def test_no_slip_day_is_spent_where_the_penalty_is_the_largest_all_the_same(term):
+    term.set(TWO)
+    assert scores(term.homework("zero", timed("a", RIGHT, 30)), "zero") == [0]
+    assert term.column("slip_days_left") == {"a": "3"}
+
+
+def test_a_deleted_assignment_keeps_its_penalty_and_an_excused_one_leaves_the_total(term):
+    term.set(TWO)
+    term.homework("zero", timed("a", RIGHT, 6))
+    term.change("assignments.zero", "assignments.renamed")
+    for _ in range(2):
+        report = term.homework("hw", timed("a", RIGHT, 1))
+        assert report.grades["a"] == {"hw": 100, "zero": 80}
+        assert "zero is no longer in course.toml" in report.warnings[-1]
+    term.change("assignments.renamed]", "assignments.zero]\nexcused = true")
+    assert term.homework("hw", timed("a", RIGHT, 1)).grades["a"] == {"hw": 100, "zero": None}
+    assert (term.column("max"), term.column("slip_days_left")) == ({"a": "100"}, {"a": "3"})
+
+
+def test_one_moodle_assignments_worksheet_is_refused_for_another(term):
+    def moodle(*numbers):
+        rows = [f"Participant {n},Sim {n % 10},s{n % 10}@example.org,,100" for n in numbers]
+        files = {f"Sim {n % 10}_{n}_assignsubmission_file/tiny.py": RIGHT for n in numbers}
+        return files, "\n".join(["Identifier,Full name,Email address,Grade,Maximum grade", *rows])
+
+    term.set(HW + HW.replace("hw", "redo"))
+    for name, (files, worksheet) in {"hw": moodle(11, 12), "redo": moodle(21, 22)}.items():
+        term.homework(name, files, roster=worksheet)
+    with pytest.raises(loaderlab.UserError, match="worksheet of redo"):
+        term.homework("hw", files, roster=worksheet)
+    with pytest.raises(loaderlab.UserError, match="worksheet of redo"):
+        loaderlab.send_grades(term.out, MoodleFiles(term.folder / "roster.csv"), assignment="hw")

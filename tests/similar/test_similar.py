@@ -131,5 +131,9 @@ def test_the_command_lists_pairs_keeps_text_as_text_and_changes_no_grade(term):
     assert before == {path: path.read_bytes() for path in before}
     term.grade(files)
     report = (term.out / "report.html").read_text()
-    assert ("<mark>" in report, "&lt;img" in report, "<img" in report) == (True, True, False)
+    assert ('class="marked"' in report, "&lt;img" in report, "<img" in report) == (
+        True,
+        True,
+        False,
+    )
     assert "imilar" not in (term.out / "feedback/b.html").read_text()

@@ -48,6 +48,7 @@ class Assignment(BaseModel):
     due: Any = None
     url: Annotated[str, Field(pattern=r"^(https?://\S+)?$")] = ""
     rubric: list[Criterion] = []
+    excused: bool = False
 
     @property
     def exercises(self) -> list[str]:
@@ -90,6 +91,7 @@ class Scheme:
     due: str = ""  # as students read it
     url: str = ""
     settings: str = ""  # a hash of the table that it was worked out from
+    excused: bool = False  # for everyone
 
     @property
     def automatic_points(self) -> float:

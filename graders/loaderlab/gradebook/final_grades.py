@@ -20,12 +20,15 @@ def with_final_grades(record: Record, course: Course | Terms, adjustments: Adjus
     for name in sorted(record.exercises, key=lambda name: _due_order(name, course)):
         result, due = record.earned(name), course.due.get(name)
         adjustment, clashes = _with_override(adjustments.of(record.student, name), record, name)
+        if name in record.schemes and record.schemes[name].excused:
+            adjustment = Adjustment(excused=True)
         grade = final_grade(result, due, course.late, adjustment, left)
         left -= grade.slip_days
         grade = replace(grade, overridden=_overridden(result, grade, record.standings.get(name)))
         doubts = [*clashes, *_outdated(record, name), *_doubts(record, name, grade)]
         if due and adjustment.days_late is None and grade.override is None:
             doubts += _other_lateness(result, due, course.late)
+            doubts += _better_on_time(record, name, grade, due, course.late, adjustment)
         grades[name] = replace(grade, doubts=[] if grade.excused else doubts)
     for_term = left if course.late.slip_days else None
     grades = {name: replace(grades[name], slip_days_left=for_term) for name in record.exercises}
@@ -69,6 +72,7 @@ def final_grade(
     is_at_stake = result.score != 0 and adjustment.override is None and not adjustment.excused
     spent = min(slip_days, days or 0) if is_at_stake else 0
     percent = min(policy.max_percent, ((days or 0) - spent) * policy.percent_per_day)
+    spent = 0 if 0 < percent == policy.max_percent else spent
     penalty = round((result.score or 0) * percent / 100, 2)
     final = None if result.score is None else round(result.score - penalty, 2)
     if adjustment.override is not None:
@@ -138,6 +142,25 @@ def _better_attempt(result: ExerciseResult, history: History | None) -> list[str
         and attempt.source != result.source
         and not attempt.submitted
     ][-1:]
+
+
+def _better_on_time(
+    record: Record,
+    name: str,
+    grade: FinalGrade,
+    due: datetime,
+    policy: LatePolicy,
+    adjustment: Adjustment,
+) -> list[str]:
+    if not (grade.penalty and name in record.schemes):
+        return []
+    parts = record.sections(name).values()
+    earned = sum(p.score or 0 for p in parts if _days_late(p, due, policy, adjustment) == 0)
+    if earned <= (grade.final or 0):
+        return []
+    return [
+        f"The files that came on time earn {earned:g}, and a late one lowers the grade below that."
+    ]
 
 
 def _other_lateness(result: ExerciseResult, due: datetime, policy: LatePolicy) -> list[str]:

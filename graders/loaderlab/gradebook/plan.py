@@ -88,7 +88,7 @@ def plan_grading(
     sought = {name: each for name, each in wanted.items() if column_of(name) not in only_stored}
     plan = Plan()
     for student in dict.fromkeys([*download.students, *names]):
-        handed_in = [o for o in download.students.get(student, []) if not _is_others(o, course)]
+        handed_in = _for_assignment(download.students.get(student, []), course)
         stored = book.load(student)
         record = _with_work(stored, handed_in, sought) if student in download.students else stored
         histories, results = dict(record.histories), {}
@@ -119,10 +119,14 @@ def plan_grading(
     return plan
 
 
-def _is_others(owned: Owned, course: Course) -> bool:
+def _for_assignment(handed_in: list[Owned], course: Course) -> list[Owned]:
     """nbgrader keeps a folder for each assignment, and two may hold the same exercise."""
-    folder = owned.entry.path.partition("/")[0]
-    return bool(course.scheme and folder != course.scheme.id and folder in course.assignments)
+    if not course.scheme:
+        return handed_in
+    by_folder = [(owned.entry.path.partition("/")[0], owned) for owned in handed_in]
+    own = [o for folder, o in by_folder if folder == course.scheme.id and not o.receipt]
+    others = course.assignments.keys() - {course.scheme.id}
+    return own or [o for folder, o in by_folder if o.receipt or folder not in others]
 
 
 def _with_work(record: Record, handed_in: list[Owned], sought: Mapping[str, Wanted]) -> Record:

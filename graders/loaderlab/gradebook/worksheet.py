@@ -1,9 +1,12 @@
 """What Moodle's worksheet says of each submission, in English, German, French or Spanish."""
 
 import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from datetime import datetime
 
+from loaderlab.errors import UserError
 from loaderlab.gradebook.sheets import Row
 from loaderlab.intake.layouts import Receipt
 
@@ -77,3 +80,11 @@ def _minutes(text: str) -> float:
         for unit, minutes in _MINUTES.items()
         for count in re.findall(rf"(\d{{1,6}})\s(?:{unit})\b", text)
     )
+
+
+def refuse_other_worksheet(name: str, students: Iterable[tuple[Mapping[str, str], str]]) -> None:
+    """Each has their stored numbers, and the one in the worksheet. Moodle numbers each anew."""
+    owners = Counter(n for stored, number in students for n in stored if stored[n] == number)
+    if owners and name not in owners and owners.most_common(1)[0][1] > 1:
+        other = owners.most_common(1)[0][0]
+        raise UserError(f"That is the worksheet of {other}. Download the one for {name}.")

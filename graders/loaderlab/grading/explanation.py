@@ -76,7 +76,11 @@ def _paragraphs(account: Account) -> Iterator[str]:
     record = account.record
     yield from ("\n".join(account.lines(name)) for name in record.exercises)
     yield from [f"From your instructor: {record.comment}"] * bool(record.comment)
-    yield from [*record.notes, *slip_day_sentences(record)]
+    yield from record.notes
+    if account.for_student:
+        yield from slip_day_sentences(record)
+    elif record.slip_days_left is not None:
+        yield f"Slip days left: {record.slip_days_left}."
 
 
 def _disagreements(record: Record, replays: dict[str, Replay]) -> Iterator[str]:

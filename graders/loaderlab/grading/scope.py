@@ -11,6 +11,10 @@ from loaderlab.grading.so_far import SoFar
 from loaderlab.homework.setting import settings_hash, with_assignment
 
 _GROWN = "{0} now sets {1}, and keeps its old grades until you grade its download with -a {0}."
+_GONE = (
+    "{0} is no longer in course.toml, and its grades still count. To take them out of the totals, "
+    "put its table back with `excused = true`."
+)
 
 
 @dataclass(frozen=True)
@@ -46,7 +50,10 @@ def widen(course: Course, so_far: SoFar, unsettled: Collection[str]) -> Scope:
         schemes[name] = other.scheme
     if course.scheme:
         schemes[course.scheme.id] = course.scheme
-    return Scope(replace(course, exercises=exercises), schemes, warnings)
+    gone = [name for name in schemes if name not in course.assignments]
+    kept = {name: due for name, due in so_far.memory.terms.due.items() if name in gone}
+    warnings += map(_GONE.format, gone)
+    return Scope(replace(course, exercises=exercises, due=course.due | kept), schemes, warnings)
 
 
 def _refuse_forgotten_assignment(course: Course, so_far: SoFar) -> None:

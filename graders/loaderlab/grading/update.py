@@ -14,6 +14,7 @@ from loaderlab.gradebook.plan import Plan, plan_grading
 from loaderlab.gradebook.record import Record
 from loaderlab.gradebook.store import Gradebook
 from loaderlab.gradebook.totals import with_totals
+from loaderlab.gradebook.worksheet import refuse_other_worksheet
 from loaderlab.grading.classroom import Classroom
 from loaderlab.grading.report import Report, write_reports
 from loaderlab.grading.scope import adjustable_names, widen
@@ -49,6 +50,11 @@ class Update:
         roster = classroom.enrolled({*download.students, *so_far.grades})
         lacks_worksheet = download.layout == "moodle" and not any(p.participant for p in roster)
         self._enrolment = enrolment = enrol(download, roster, so_far.known, self._asked)
+        if scheme := course.scheme:
+            known = (
+                (k.participants, p.participant) for p, own in enrolment.people.items() for k in own
+            )
+            refuse_other_worksheet(scheme.id, known)
         self.adjustments_file = path = adjustments_file(book, so_far, adjustments)
         names = adjustable_names(course, so_far.schemes)
         self._adjustments = Adjustments(path, enrolment.names, names, enrolment.aliases)
@@ -67,7 +73,7 @@ class Update:
             course=book.way_to(course.root),
             adjustable=names,
             late=course.late,
-            due=as_stored(course.due),
+            due=as_stored(self.course.due),
         )
         self.warnings = unused_adjustments(path, book) + [_NO_WORKSHEET] * lacks_worksheet
         self.warnings += map(_HALF_READ.format, self._memory.half_read)

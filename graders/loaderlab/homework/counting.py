@@ -3,6 +3,7 @@
 Nothing runs again: the findings are priced anew, from the checks that count.
 """
 
+from collections import deque
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
@@ -24,8 +25,19 @@ class _Charge:
     gave_a_result: bool
 
 
+_recent: deque[tuple[ExerciseResult, Part, Scoring, ExerciseResult]] = deque(maxlen=32)
+
+
 def counted(result: ExerciseResult, part: Part, scoring: Scoring) -> ExerciseResult:
     """It has only the set tasks' checks. Extra credit adds to its score and not to its maximum."""
+    for seen, *terms, found in [*_recent]:  # a student's grade, page and row each ask several times
+        if seen is result and terms == [part, scoring]:
+            return found
+    _recent.append((result, part, scoring, found := _counted(result, part, scoring)))
+    return found
+
+
+def _counted(result: ExerciseResult, part: Part, scoring: Scoring) -> ExerciseResult:
     extra = [task.name for task in part.tasks if task.is_extra]
     result = replace(result, extra_credit=extra)
     if result.status != "graded":

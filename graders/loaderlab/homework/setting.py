@@ -104,6 +104,7 @@ class _Setter:
             scoring=self._course.scoring,
             due=_in_words(self._course.due.get(self._name)),
             url=asked.url,
+            excused=asked.excused,
             settings=settings_hash(self._course, self._name),
         )
 

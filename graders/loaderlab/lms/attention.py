@@ -26,6 +26,8 @@ class AttentionList:
     def add_unmarked(self, record: Record, who: str) -> None:
         if lines := [line.id for name in record.exercises for line in record.unmarked(name)]:
             self.add("Not marked yet, which counts as 0", f"{who}: {', '.join(lines)}")
+        if lines := [line for name in record.exercises for line in record.outdated_marks(name)]:
+            self.add("Marked for other work than now counts", f"{who}: {', '.join(lines)}")
 
     @property
     def unfinished(self) -> bool:

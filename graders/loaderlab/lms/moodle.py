@@ -9,9 +9,10 @@ from pathlib import Path
 
 from loaderlab.errors import UserError
 from loaderlab.gradebook.record import Record
+from loaderlab.gradebook.results import scheme_of
 from loaderlab.gradebook.roster import roster_of
 from loaderlab.gradebook.sheets import Row, Sheet, as_heading, find_sheet
-from loaderlab.gradebook.worksheet import is_draft
+from loaderlab.gradebook.worksheet import is_draft, refuse_other_worksheet
 from loaderlab.lms.attention import AttentionList
 from loaderlab.lms.grades import Grading, as_text, out_of
 from loaderlab.lms.moodle_comments import marks_of, our_comment, replacing
@@ -106,7 +107,15 @@ def fill_worksheet(
     roster = roster_of(sheet.path, sheet.headings, sheet.rows, columns.identifier)
     sent = {} if sent is None else sent
     lines, commented, pages, given = [sheet.titles], [sheet.titles], {}, {}
-    for place in places(roster, records, notices):
+    seated = places(roster, records, notices)
+    if scheme := scheme_of(records):
+        known = (
+            (p.record.participants, _participant(p.row, columns.identifier))
+            for p in seated
+            if p.record
+        )
+        refuse_other_worksheet(scheme.id, known)
+    for place in seated:
         row, record, who = place.row, place.record, place.who
         participant = _participant(row, columns.identifier)
         grading = Grading(row.points(columns.maximum), zero_missing, notices)

@@ -94,10 +94,18 @@ def _graded(record: Record, name: str) -> Graded:
     )
 
 
+def _excerpt(source: str, marked: list[int]) -> str:
+    lines, shown = source.split("\n"), list[str]()
+    for number in (number for number in marked if number <= len(lines)):
+        line = _COMMENT.sub("", lines[number - 1][:200])
+        if shown and number - 1 not in marked:
+            shown.append(line.removesuffix(line.lstrip()) + "...")
+        shown.append(line)
+    return textwrap.dedent("\n".join(shown))
+
+
 def _seen(record: Record, slot: str, result: ExerciseResult, finding: Finding, number: int) -> Seen:
-    source = result.source.split("\n")
-    lines = (_COMMENT.sub("", source[n - 1]) for n in finding.lines if n <= len(source))
-    texts = textwrap.dedent("\n".join(line[:200] for line in lines)), without_quoted_lines(finding)
+    texts = _excerpt(result.source, finding.lines), without_quoted_lines(finding)
     words = {*re.findall(r"[^\W_]{3,}", record.name), record.student, *record.ids.values()}
     if own := "|".join(re.escape(word) for word in sorted(words) if len(word) > 2):
         pattern = re.compile(rf"(?<![^\W_])(?:{own})(?![^\W_])", re.I)

@@ -83,7 +83,7 @@ def compare(exercise: Exercise, handed_in: Mapping[str, Work]) -> Likeness:
         for m in comparison.matches()
     ]
     students = [answer for answer in sides if answer.shapes and not answer.is_sample]
-    return Likeness(len(students), pairs, [*_notes(comparison, students)])
+    return Likeness(len(students), pairs, [*_notes(comparison, students, pairs)])
 
 
 def _tasks_in(top: ast.stmt) -> set[str]:
@@ -104,8 +104,9 @@ def _why(match: Match) -> str:
     return " ".join(told)
 
 
-def _notes(comparison: Comparison, students: list[Answer]) -> Iterator[str]:
-    if plain := sum(map(comparison.is_too_plain, students)):
+def _notes(comparison: Comparison, students: list[Answer], pairs: list[Pair]) -> Iterator[str]:
+    listed = {side.who for pair in pairs for side in (pair.student, pair.other)}
+    if plain := sum(comparison.is_too_plain(a) for a in students if a.who not in listed):
         yield (
             f"{plain} of {len(students)} answers are too short or too usual to tell a copy from "
             "chance. A short task has few right answers, so likeness alone is not listed for them."
