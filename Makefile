@@ -7,7 +7,7 @@ TORCH ?= cpu
 TORCH_INDEX ?= https://download.pytorch.org/whl/cpu
 TORCH_PIN := $(shell grep '^torch==' constraints.txt)
 
-.PHONY: demo test verify lint installs
+.PHONY: demo test verify lint installs moodle
 
 demo: .venv/installed
 	$(BIN)/loaderlab demo
@@ -26,6 +26,12 @@ lint: .venv/installed
 
 installs:
 	tests/install/installs.sh
+
+# Plays the round trips on a real Moodle, and records its replies. docs/sync.md says what it needs.
+MOODLE_WORK ?= /tmp/loaderlab-moodle
+moodle: .venv/installed
+	MOODLE_CHECKOUT=$(or $(CHECKOUT),$(error Give CHECKOUT=the folder with Moodle's source)) \
+	  MOODLE_WORK=$(MOODLE_WORK) $(BIN)/pytest tests/moodle
 
 # The CPU build is sought where pip already looks, and then at PyTorch's own index.
 .venv/installed: pyproject.toml constraints.txt

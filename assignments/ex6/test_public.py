@@ -1,8 +1,7 @@
-"""Enough checks to get you started. Hidden ones test every rule in README.md.
+"""One plain example of each trap in the lesson. Hidden checks test every rule in README.md."""
 
-`answer.probe.Base(samples)` is a dataset that lists every index it loads in `.loads`.
-No check here changes a returned sample: try the lesson's example of that yourself.
-"""
+if __name__ == "__main__":
+    raise SystemExit("Run these checks from the top folder, with: pytest assignments/ex6")
 
 import pytest
 import torch

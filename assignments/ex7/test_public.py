@@ -1,4 +1,7 @@
-"""Enough checks to get you started. Hidden ones test every rule in README.md."""
+"""One plain example of each trap in the lesson. Hidden checks test every rule in README.md."""
+
+if __name__ == "__main__":
+    raise SystemExit("Run these checks from the top folder, with: pytest assignments/ex7")
 
 import operator
 

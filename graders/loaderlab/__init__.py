@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from loaderlab.grading.whole_class import grade as grade
     from loaderlab.judge.result import ExerciseResult as ExerciseResult
     from loaderlab.lms.sending import send_grades as send_grades
+    from loaderlab.lms.sync.run import sync as sync
     from loaderlab.sandbox.interpreter import keep_warm as keep_warm
 
 # Each is imported at its first use: `--help` and the student's plugin need none of them.
@@ -42,6 +43,7 @@ _HOMES = {
     "grade": "grading.whole_class",
     "ExerciseResult": "judge.result",
     "send_grades": "lms.sending",
+    "sync": "lms.sync.run",
     "keep_warm": "sandbox.interpreter",
 }
 if not os.path.isdir(os.path.join(__path__[0], "grading")):  # a handout, or a bundle

@@ -55,6 +55,7 @@ def autograder(course):
     out = course.parent / "autograder.zip"
     done = loaderlab("bundle", "gradescope", out, "--course", course)
     assert re.search(r"points: 15\nMemory: \d+ MB.* peaked at \d+ MB", done.stdout), done.stderr
+    assert "Timeout: 10 minutes" in done.stdout
     if torch.version.cuda is None:  # the CUDA build needs more
         assert "Autograder points: 15\nMemory: 768 MB, the default." in done.stdout
     return out
@@ -172,7 +173,7 @@ def test_no_answer_is_explained(autograder, root):
 def test_a_grader_that_cannot_start_leaves_results_without_a_score(autograder, root):
     (root / "opt/loaderlab").unlink()
     results = gradescope(autograder, root, {"tiny.py": TINY_REFERENCE})
-    assert "score" not in results
+    assert results["score"] == 0  # Gradescope requires one
     assert "not a score of zero" in results["output"]
 
 
@@ -248,3 +249,14 @@ def test_an_assignment_is_bundled_at_its_own_points(term, root):
     results = gradescope(out, root, files, late, in_process=True)
     sums = [sum(test[key] for test in results["tests"]) for key in ("score", "max_score")]
     assert [results["score"], *sums] == pytest.approx([43.33, 43.33, 40])
+
+
+def test_a_question_is_told_how_its_image_reaches_prairielearn(term):
+    build = "bundle", "prairielearn", term.folder / "q", "--course", term.root
+    first = loaderlab(*build)
+    assert ("--image ACCOUNT/NAME" in first.stderr, "docker push" in first.stdout) == (True, False)
+    term.change("hang_seconds = 3.5", "hang_seconds = 100")
+    second = loaderlab(*build, "--image", "me/grader")
+    assert "--platform linux/amd64 -t me/grader" in second.stdout
+    assert ("Sync page" in second.stdout, "stops at 600" in second.stderr) == (True, True)
+    assert '"me/grader"' in (term.folder / "q/info.json").read_text()

@@ -247,7 +247,7 @@ def test_unfinished_and_outdated_results(command, tmp_path):
     assert "holds no results" in refusal(*command("canvas", results=tmp_path))
     arguments = command("canvas")
     write_files(tmp_path / "grades", {"grades.csv": "", "adjustments.csv": ""})
-    os.utime(tmp_path / "grades/grades.csv", (0, 0))
+    os.utime(tmp_path / "grades/grades.csv", (1, 1))
     assert "adjustments.csv is newer than the grades" in loaderlab(*arguments).stderr
     settled = record("101", ex1=graded())
     for stopped in ({"standings": {}}, {"exercises": {"ex1": graded(right=True)}}):

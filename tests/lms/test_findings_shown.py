@@ -1,6 +1,7 @@
 """Wherever a student reads a result, it shows findings and not failed checks."""
 
 import pytest
+from bs4 import BeautifulSoup
 
 from loaderlab.course.load import load_course
 from loaderlab.gradebook.record import Record
@@ -31,8 +32,9 @@ def test_the_comment_has_each_finding_once_the_costliest_first(record):
 
 def test_the_page_marks_the_students_lines_as_text(record):
     page = feedback_page(record)
-    assert page.count("✗") == 2
-    assert "<mark> 23          return len(self.series) - self.w + 1  # &lt;b&gt;</mark>" in page
+    assert page.count("<article") == 2
+    marked = [line.text for line in BeautifulSoup(page, "html.parser").select(".marked")]
+    assert "23        return len(self.series) - self.w + 1  # <b>" in marked
     assert "<b>" not in page
 
 

@@ -6,6 +6,7 @@ import time
 import pytest
 
 from loaderlab.lms.canvas import connection
+from support import TINY_REFERENCE
 from support.canvas_server import TOKEN, running_canvas
 from support.exports import ADVICE, SECRET, graded, listed, record, save, simulated_class
 from support.programs import loaderlab, refusal
@@ -163,3 +164,21 @@ def test_bad_tokens(push, monkeypatch, token, says):
 
 def test_the_address_must_be_an_assignments(canvas, push):
     assert "https://SITE/courses/" in refusal(*push[:-1], f"{canvas.site}/courses/880")
+
+
+def test_feedback_goes_on_the_graded_attempt_and_an_equal_grade_is_sent_again(canvas, term):
+    def grade_and_push():
+        (file,) = canvas.submissions[101]["submission_history"][-1]["attachments"]
+        term.grade({f"sim_101_{file['id']}_tiny.py": TINY_REFERENCE})
+        return lambda: loaderlab("push", "canvas", term.out, canvas.address, "--confirm")
+
+    canvas.submit(101, {"tiny.py": TINY_REFERENCE})
+    push = grade_and_push()
+    push()
+    canvas.submit(101, {"tiny.py": TINY_REFERENCE})
+    push()
+    row = canvas.submissions[101]
+    assert not row["grade_matches_current_submission"]  # that attempt has not been graded
+    grade_and_push()()
+    assert row["grade_matches_current_submission"]
+    assert [posted["attempt"] for posted in row["submission_comments"]] == [1, 2]

@@ -28,6 +28,13 @@ def _local_grader(*_):
     yield grade
 
 
+@contextmanager
+def graded_in_process():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("loaderlab.grading.whole_class.open_grader", _local_grader)
+        yield
+
+
 class Term:
     """It has the exercises ex1 and ex2, which are the same."""
 
@@ -47,12 +54,16 @@ class Term:
         download = self.write(f"{next(self._numbers)}.zip", zipped(files))
         roster = roster and self.write("roster.csv", roster)
         course = loaderlab.load_course(self.root, [exercise] if exercise else [])
-        with pytest.MonkeyPatch.context() as patch:
-            patch.setattr("loaderlab.grading.whole_class.open_grader", _local_grader)
+        with graded_in_process():
             return loaderlab.grade(course, download, self.out, roster=roster, **options)
 
     def homework(self, name, files, **options):
         return self.grade(files, None, assignment=name, **options)
+
+    def sync(self, address, name="hw", **options):
+        options = {"assignment": name, "confirm": True} | options
+        with graded_in_process():
+            return loaderlab.sync(loaderlab.load_course(self.root), address, self.out, **options)
 
     def adjust(self, *rows, header="student,exercise,extension_days,excused,override"):
         self.write("grades/adjustments.csv", "\n".join([header, *rows]))

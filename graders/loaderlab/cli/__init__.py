@@ -12,6 +12,7 @@ from loaderlab.cli.new import init, new
 from loaderlab.cli.release import release
 from loaderlab.cli.review import review
 from loaderlab.cli.similar import similar
+from loaderlab.cli.sync import sync
 from loaderlab.cli.terminal import complain
 from loaderlab.cli.verify import verify
 from loaderlab.errors import LoaderlabError, UserError, naming_bad_paths
@@ -23,7 +24,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,  # boxed help takes half as long again to print
 )
-for command in (demo, grade, review, explain, similar, verify, release, init, new):
+for command in (demo, grade, sync, review, explain, similar, verify, release, init, new):
     app.command()(command)
 for group in (export.export, export.push, bundle.bundle):
     app.add_typer(group)

@@ -51,7 +51,12 @@ def gradescope(
     assignments: AssignmentOption = None,
 ) -> None:
     """Build a Gradescope autograder. Prints the points and memory to enter."""
-    from loaderlab.lms.bundles.gradescope import autograder_files, require_zip_name, write_zip
+    from loaderlab.lms.bundles.gradescope import (
+        autograder_files,
+        require_zip_name,
+        timeout_minutes,
+        write_zip,
+    )
     from loaderlab.lms.bundles.proof import total_points
 
     require_zip_name(out)
@@ -62,6 +67,7 @@ def gradescope(
     write_zip(out, files)
     say(f"Wrote {out}. It holds the solutions and hidden checks, so keep it from students.")
     say(f"Autograder points: {points:g}\nMemory: {memory}")
+    say(f"Timeout: {timeout_minutes(course)} minutes, so that a hang costs no other exercise.")
     _warn(course)
 
 
@@ -70,7 +76,7 @@ def prairielearn(
     out: Annotated[Path, typer.Argument(help="The question's folder, such as questions/ex3.")],
     exercises: ExercisesOption = None,
     image: Annotated[
-        str, typer.Option(metavar="NAME", help="The name under which you push the Docker image.")
+        str, typer.Option(metavar="ACCOUNT/NAME", help="The name under which you push the image.")
     ] = "loaderlab-grader",
     show_hidden: Annotated[
         bool, typer.Option("--show-hidden", help="Explain failed hidden checks at once.")
@@ -81,7 +87,13 @@ def prairielearn(
     assignments: AssignmentOption = None,
 ) -> None:
     """Build a PrairieLearn question with an external grader."""
-    from loaderlab.lms.bundles.prairielearn import require_question_folder, write_question
+    from loaderlab.lms.bundles.contents import longest_seconds
+    from loaderlab.lms.bundles.prairielearn import (
+        MAX_SECONDS,
+        image_of,
+        require_question_folder,
+        write_question,
+    )
     from loaderlab.lms.bundles.proof import total_points
 
     course = chosen_course(course_dir, exercises, assignments, gpu)
@@ -91,8 +103,18 @@ def prairielearn(
     say(f"Wrote {out}. It holds the solutions and hidden checks, so keep it from students.")
     say(f"Its score is the share earned of {points:g} points.")
     if kept:
-        say(f"Kept your {' and '.join(kept)}, with any edits. Change the image's name there.")
-    say(f"Build {out / 'image'} with Docker, and push it under the name that info.json gives.")
+        say(f"Kept your {' and '.join(kept)}, with any edits.")
+    if "/" in (name := image_of(out)):
+        say(f"Run: docker build --platform linux/amd64 -t {name} {out / 'image'}")
+        say(f"Run: docker push {name}")
+        say("Make the image public, and sync it on the course's Sync page in PrairieLearn.")
+    else:
+        complain(f"warning: {name} names no account. Run this again with --image ACCOUNT/NAME.")
+    if (seconds := longest_seconds(course)) > MAX_SECONDS:
+        complain(
+            f"warning: hanging answers could take {seconds} s, and PrairieLearn stops at "
+            f"{MAX_SECONDS}. Make a question for each exercise."
+        )
     _warn(course)
 
 

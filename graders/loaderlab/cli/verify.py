@@ -14,7 +14,10 @@ def verify(
         int, typer.Option(min=1, metavar="N", help="Seeds to try, the course's own among them.")
     ] = 2,
     write_stubs: Annotated[
-        bool, typer.Option("--write-stubs", help="First overwrite the stubs from the reference.")
+        bool,
+        typer.Option(
+            "--write-stubs", help="First rewrite the stubs, and the lessons' lists of rules."
+        ),
     ] = False,
     mutate: Annotated[
         bool, typer.Option("--mutate", help="Instead, grade mutants of each reference.")

@@ -14,7 +14,15 @@ from pydantic import BaseModel, ConfigDict, Field
 from loaderlab.checks.advice import load_advice, load_gravities
 from loaderlab.checks.text import natural_order
 from loaderlab.course.assignment import OVERRIDE, Assignment, Name
-from loaderlab.course.model import COURSE_FILE, AnyPath, Course, Exercise, LatePolicy, require_known
+from loaderlab.course.model import (
+    COURSE_FILE,
+    AnyPath,
+    Course,
+    Exercise,
+    LatePolicy,
+    SyncPolicy,
+    require_known,
+)
 from loaderlab.course.settings import nearest
 from loaderlab.course.settings import read_settings as read_settings
 from loaderlab.errors import UserError, naming_bad_paths
@@ -42,6 +50,7 @@ class _CourseSettings(BaseModel):
     due: dict[str, Any] = {}
     late: LatePolicy = LatePolicy()
     scoring: Scoring = BY_CHECKS
+    sync: SyncPolicy = SyncPolicy()
     assignments: dict[Name, Assignment] = {}
 
 
@@ -95,7 +104,7 @@ def load_course(root: AnyPath | None = None, only: Sequence[str] = (), gpu: bool
     due = _due_dates(root, settings, known)
     gpu = gpu or settings.gpu
     rest = due, settings.late, gpu, settings.scoring, settings.timezone, settings.assignments
-    return Course(root, settings.seed, settings.limits, exercises, known, *rest)
+    return Course(root, settings.seed, settings.limits, exercises, known, *rest, sync=settings.sync)
 
 
 def with_exercises(course: Course, ids: Collection[str]) -> Course:

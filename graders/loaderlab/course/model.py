@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime, tzinfo
 from os import PathLike
 from pathlib import Path
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import Field
 
@@ -76,6 +76,15 @@ class LatePolicy:
 
 
 @dataclass(frozen=True)
+class SyncPolicy:
+    """The `[sync]` table of course.toml."""
+
+    __pydantic_config__: ClassVar[Any] = {"extra": "forbid"}
+
+    before_due: Literal["public", "nothing", "everything"] = "public"
+
+
+@dataclass(frozen=True)
 class Course:
     root: Path
     seed: str
@@ -89,6 +98,7 @@ class Course:
     timezone: tzinfo | None = None
     assignments: dict[str, Assignment] = field(default_factory=dict)
     scheme: Scheme | None = None  # of the assignment that was asked for
+    sync: SyncPolicy = field(default_factory=SyncPolicy)
 
     @property
     def settings_file(self) -> Path:

@@ -15,6 +15,7 @@ class StoredAnswer:
     mistake: str | None = None  # the diagnosis that a wrong answer must get
     gpu: bool = False  # only the GPU tier can catch it
     gravity: str | None = None  # that of its one finding
+    hidden_because: str = ""  # why no public check need catch a core mistake
 
 
 def right_answers(exercise: Exercise) -> list[StoredAnswer]:
@@ -33,7 +34,7 @@ def read_stored_answer(exercise: Exercise, path: Path) -> StoredAnswer:
     if path.parent != exercise.reference.parent / "mistakes":
         return StoredAnswer(name, path.read_bytes())
     answer, changes = parse_file(exercise.reference), []
-    mistake, gpu, gravity = None, False, None
+    mistake, gpu, gravity, because = None, False, None, ""
     for node in parse_file(path).body:
         match node:
             case ast.Assign([ast.Name("MISTAKE")], ast.Constant(str(diagnosis))):
@@ -42,6 +43,8 @@ def read_stored_answer(exercise: Exercise, path: Path) -> StoredAnswer:
                 gpu = flag
             case ast.Assign([ast.Name("GRAVITY")], ast.Constant(str(level))):
                 gravity = level
+            case ast.Assign([ast.Name("HIDDEN_BECAUSE")], ast.Constant(str(reason))):
+                because = reason
             case _:
                 changes.append(node)
     if mistake is None:
@@ -49,7 +52,7 @@ def read_stored_answer(exercise: Exercise, path: Path) -> StoredAnswer:
     if gravity not in (None, "core", "edge", "slip"):
         raise UserError(f"{path} has an unknown GRAVITY. Choose from core, edge and slip.")
     _overlay(answer.body, changes)
-    return StoredAnswer(name, ast.unparse(answer).encode(), mistake, gpu, gravity)
+    return StoredAnswer(name, ast.unparse(answer).encode(), mistake, gpu, gravity, because)
 
 
 def parse_file(path: Path) -> ast.Module:

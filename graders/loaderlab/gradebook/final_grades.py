@@ -17,8 +17,8 @@ from loaderlab.judge.result import ExerciseResult
 
 def with_final_grades(record: Record, course: Course | Terms, adjustments: Adjustments) -> Record:
     grades, left = {}, course.late.slip_days
-    for name in sorted(record.exercises, key=lambda name: _due_order(name, course)):
-        result, due = record.earned(name), course.due.get(name)
+    for name in sorted(record.exercises, key=lambda name: _due_order(record, name, course)):
+        result, due = record.earned(name), _due(record, name, course)
         adjustment, clashes = _with_override(adjustments.of(record.student, name), record, name)
         if name in record.schemes and record.schemes[name].excused:
             adjustment = Adjustment(excused=True)
@@ -56,8 +56,16 @@ def _outdated(record: Record, name: str) -> list[str]:
     return [f"The work has changed since {' and '.join(what)}. Look at it again."] * bool(what)
 
 
-def _due_order(name: str, course: Course | Terms) -> tuple[float, object]:
-    return course.due[name].timestamp() if name in course.due else math.inf, natural_order(name)
+def _due(record: Record, name: str, course: Course | Terms) -> datetime | None:
+    due, own = course.due.get(name), record.exercises[name].due
+    return (
+        datetime.fromisoformat(own).astimezone(due.tzinfo if due else timezone.utc) if own else due
+    )
+
+
+def _due_order(record: Record, name: str, course: Course | Terms) -> tuple[float, object]:
+    due = course.due.get(name) or _due(record, name, course)
+    return due.timestamp() if due else math.inf, natural_order(name)
 
 
 def final_grade(

@@ -64,6 +64,8 @@ class History:
     extended_until: str | None = None  # in the LMS
     is_extension_in_doubt: bool = False  # the latest worksheet has a shorter one, or none
     has_unread_work: bool = False
+    due: str | None = None  # their own, as the latest `sync` found it
+    team: str = ""
 
     def __getitem__(self, number: int) -> Attempt:
         return self.attempts[number - 1]

@@ -1,5 +1,6 @@
 """Adds a download to the stored attempts, and finds what needs grading."""
 
+from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime, tzinfo
@@ -49,6 +50,7 @@ class Task:
             dated=None if dated_by is own else self._with_offset(dated_by.submitted),
             extended_until=self._with_offset(history.extended_until),
             minutes_late=dated_by.minutes_late,
+            due=history.due,
         )
 
     def _with_offset(self, text: str | None) -> str | None:
@@ -89,8 +91,9 @@ def plan_grading(
     plan = Plan()
     for student in dict.fromkeys([*download.students, *names]):
         handed_in = _for_assignment(download.students.get(student, []), course)
-        stored = book.load(student)
-        record = _with_work(stored, handed_in, sought) if student in download.students else stored
+        record = stored = book.load(student)
+        for upload in _by_attempt(handed_in) if student in download.students else ():
+            record = _with_work(record, upload, sought)
         histories, results = dict(record.histories), {}
         for name, key in keys.items():
             old = record.result_in(name)
@@ -129,6 +132,13 @@ def _for_assignment(handed_in: list[Owned], course: Course) -> list[Owned]:
     return own or [o for folder, o in by_folder if o.receipt or folder not in others]
 
 
+def _by_attempt(handed_in: list[Owned]) -> list[list[Owned]]:
+    attempts = defaultdict(list)
+    for owned in handed_in:
+        attempts[owned.receipt.attempt if owned.receipt else 0].append(owned)
+    return [attempts[number] for number in sorted(attempts)] or [[]]
+
+
 def _with_work(record: Record, handed_in: list[Owned], sought: Mapping[str, Wanted]) -> Record:
     work, histories = read_work(handed_in), dict(record.histories)
     choices = {name: choose_answer(work.files, wanted) for name, wanted in sought.items()}
@@ -141,6 +151,8 @@ def _with_work(record: Record, handed_in: list[Owned], sought: Mapping[str, Want
                 history = replace(
                     history, is_extension_in_doubt=history.extended_until != extensions[1]
                 )
+            if file.receipt.attempt:
+                history = replace(history, due=_as_text(file.receipt.due), team=file.receipt.team)
             history = history.adding(_as_attempt(file, choice.note))
         elif work.notes or work.typed_in:
             history = replace(history, has_unread_work=True)

@@ -54,6 +54,7 @@ def _dated(total: ExerciseResult, parts: Mapping[str, ExerciseResult]) -> Exerci
         total,
         submitted=submitted,
         dated=None if dated == submitted else dated,
+        due=latest(*(part.due for part in own)),
         marked_late=any(part.marked_late for part in own),
         extended_until=latest(*(part.extended_until for part in own)),
         minutes_late=max((p.minutes_late for p in own if p.minutes_late is not None), default=None),

@@ -58,4 +58,8 @@ def work_in(record: Record, slot: str) -> Work | None:
         (each.task, each.mistake) for each in result.findings or result.checks if each.mistake
     }
     folder = history[history.counting].folder if history and history.attempts else ""
-    return Work(result.source, {m for m in mistakes if m[1] != "cannot-import"}, team=folder)
+    return Work(
+        result.source,
+        {m for m in mistakes if m[1] != "cannot-import"},
+        team=folder or (history.team if history else ""),
+    )

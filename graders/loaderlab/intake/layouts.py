@@ -32,6 +32,9 @@ class Receipt:
     extended_until: datetime | None = None
     folder: str = ""  # Moodle's name and number for the student or the team
     doubt: str = ""  # on whose work it is
+    attempt: int = 0  # rises with each upload that `sync` finds, and is otherwise 0
+    due: datetime | None = None  # the student's own, which outranks the course's
+    team: str = ""
 
 
 @dataclass(frozen=True)

@@ -40,6 +40,10 @@ def is_answer_like(name: str) -> bool:
     return name.lower().endswith((".py", ".txt", ".ipynb", ".json"))
 
 
+def may_hold_code(name: str) -> bool:
+    return is_answer_like(name) or ".ipynb" in name or "." not in name
+
+
 def read_work(handed_in: list[Owned]) -> Work:
     work = Work()
     # In what came through an LMS, a timestamp.txt is the student's own.
@@ -79,8 +83,7 @@ def _add(work: Work, entry: Entry, origin: CodeFile, depth: int) -> None:
 
 def _is_renamed_notebook(entry: Entry) -> bool:
     name = entry.path.rpartition("/")[2].lower()
-    may_be = is_answer_like(name) or ".ipynb" in name or "." not in name
-    return may_be and opens_like_a_notebook(entry.start(1000))
+    return may_hold_code(name) and opens_like_a_notebook(entry.start(1000))
 
 
 def _read(work: Work, entry: Entry, max_megabytes: int) -> bytes:

@@ -31,6 +31,7 @@ class ExerciseResult:
     dated: str | None = None  # an earlier attempt's time, where that one decides lateness
     extended_until: str | None = None
     minutes_late: float | None = None  # by the LMS's own deadline
+    due: str | None = None  # the student's own in the LMS, which outranks the course's
     extra_credit: list[str] = field(default_factory=list)  # tasks, in a part of an assignment
 
     @property

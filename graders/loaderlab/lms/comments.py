@@ -16,6 +16,7 @@ from loaderlab.judge.result import ExerciseResult
 from loaderlab.runner.finding import Finding
 from loaderlab.runner.verdict import Verdict
 
+SIGNATURE = re.compile(r"\(loaderlab feedback ([0-9a-f]{12})\)")
 _TAG_START = re.compile(r"<(?=[A-Za-z/!?])")
 
 
@@ -29,6 +30,11 @@ def comment(record: Record, length: int) -> str:
                 text for part in record.sections(name).values() for text in explanations(part)
             )
     return shorten(printable("\n\n".join(parts)), length)
+
+
+def signed(text: str, signature: str) -> str:
+    """An LMS may reflow a comment's text, so a rerun knows its own by this last line."""
+    return f"{text}\n\n(loaderlab feedback {signature})"
 
 
 def general_lines(record: Record) -> list[str]:

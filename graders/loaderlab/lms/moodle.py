@@ -4,7 +4,7 @@ import io
 import re
 import zipfile
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from loaderlab.errors import UserError
@@ -12,7 +12,8 @@ from loaderlab.gradebook.record import Record
 from loaderlab.gradebook.results import scheme_of
 from loaderlab.gradebook.roster import roster_of
 from loaderlab.gradebook.sheets import Row, Sheet, as_heading, find_sheet
-from loaderlab.gradebook.worksheet import is_draft, refuse_other_worksheet
+from loaderlab.gradebook.totals import with_totals
+from loaderlab.gradebook.worksheet import group_of, is_draft, refuse_other_worksheet
 from loaderlab.lms.attention import AttentionList
 from loaderlab.lms.grades import Grading, as_text, out_of
 from loaderlab.lms.moodle_comments import marks_of, our_comment, replacing
@@ -106,7 +107,7 @@ def fill_worksheet(
     """
     roster = roster_of(sheet.path, sheet.headings, sheet.rows, columns.identifier)
     sent = {} if sent is None else sent
-    lines, commented, pages, given = [sheet.titles], [sheet.titles], {}, {}
+    lines, commented, pages, given = [sheet.titles], [sheet.titles], dict[str, str](), {}
     seated = places(roster, records, notices)
     if scheme := scheme_of(records):
         known = (
@@ -125,7 +126,7 @@ def fill_worksheet(
         like = "" if columns.grade == "grade" else row[columns.maximum]
         filled = {columns.grade: as_text(grade, like)}
         if record:
-            pages[participant] = feedback_page(record)
+            pages |= _team_page(record) if group_of(row) else {participant: feedback_page(record)}
             given[record.student] = out_of(grade, grading.points)
         if columns.comment:
             ours, marks = our_comment(record), sent.get(participant, [])
@@ -174,6 +175,17 @@ def _grade(
         notices.add("Check after the upload, as some Moodle versions skip a 0", who)
     grading.note_replacement(who, row[columns.grade], grade)
     return grade
+
+
+def _team_page(record: Record) -> dict[str, str]:
+    """Moodle files it by the group's number and shows it to all members, so it is nobody's own."""
+    histories = (history for name in record.exercises for history in record.histories_of(name))
+    folders = [history[history.counting].folder for history in histories if history.attempts]
+    name, _, number = next(filter(None, folders), "").rpartition("_")
+    schemes = {each: record.schemes[each] for each in record.exercises if each in record.schemes}
+    shared = Record(student=number, name=name, exercises=record.exercises, parts=record.parts)
+    shared = replace(shared, schemes=schemes, rulings=record.rulings)
+    return {number: feedback_page(with_totals(shared))} if number else {}
 
 
 def _zipped(pages: Mapping[str, str]) -> bytes:

@@ -20,18 +20,30 @@ _CLOSING_TAG = re.compile(r"</\w+>")
 
 
 def our_comment(record: Record | None) -> str:
-    text = comment(record, _MAX_COMMENT) if record else "No answer was found."
+    return as_ours(comment(record, _MAX_COMMENT) if record else "No answer was found.")
+
+
+def as_ours(text: str) -> str:
     body = html.escape(text.replace(_END, _END[:-1])).replace("\n", "<br>")
     return f"<p>{_START}<br>{body}<br>{_END}</p>"
 
 
 def replacing(current: str, ours: str, sent: Collection[str]) -> str | None:
     """The new cell, or None if writing one would lose something. `sent` has our earlier marks."""
-    if sent and not all({*marks_of(block)} & {*sent} for block in _OURS.findall(current)):
-        return None  # someone has written inside our part
-    theirs = _OURS.sub("", current).strip()
+    if was_edited(current, sent):
+        return None
+    theirs = theirs_in(current)
     # Old versions of Moodle give the HTML itself. Behind our tag, it can be no formula.
     return ours + theirs if not theirs or _CLOSING_TAG.search(theirs) else None
+
+
+def was_edited(current: str, sent: Collection[str]) -> bool:
+    """Whether someone has written inside our part."""
+    return bool(sent) and not all({*marks_of(block)} & {*sent} for block in _OURS.findall(current))
+
+
+def theirs_in(current: str) -> str:
+    return _OURS.sub("", current).strip()
 
 
 def marks_of(block: str) -> list[str]:

@@ -40,6 +40,7 @@ class Outline:
 class Hints:
     by_task: dict[str, list[str]]
     reread: str  # the rules that only hidden checks test
+    by_mistake: dict[str, list[str]] = field(default_factory=dict)
 
 
 def read_outline(assignment: Path) -> Outline:
@@ -95,5 +96,5 @@ def _markers(path: Path) -> list[dict[str, Any]]:
 def read_hints(assignment: Path) -> Hints:
     path = assignment / "hints.toml"
     table = read_toml(path) if path.is_file() else {}
-    reread = table.pop("reread", "")
-    return Hints(table, reread)
+    reread, by_mistake = table.pop("reread", ""), table.pop("mistakes", {})
+    return Hints(table, reread, by_mistake)

@@ -33,7 +33,13 @@ def verify_course(
 
                 found = try_mutants(exercise, course.seed, judge.sandbox, jobs, course.gpu)
             else:
+                from loaderlab.judge.suite import load_suite
                 from loaderlab.verify.problems import try_stored_answers
+                from loaderlab.verify.rules_text import rules_drift
 
-                found = try_stored_answers(exercise, all_seeds, judge.sandbox, jobs, course.gpu)
+                drift = [*rules_drift(load_suite(exercise, course.seed), write_stubs)]
+                tried, problems = try_stored_answers(
+                    exercise, all_seeds, judge.sandbox, jobs, course.gpu
+                )
+                found = tried, drift + problems
             yield Verification(exercise.id, *found)

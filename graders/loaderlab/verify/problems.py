@@ -96,6 +96,15 @@ def _finding_problems(result: ExerciseResult, stored: StoredAnswer) -> Iterator[
         yield f"should have the gravity {stored.gravity}, but has{told}"
     elif finding.replay and finding.example and is_code(finding.example):
         yield f"has an example that does not show the fault when it is run:{told}"
+    elif finding.gravity == "core" and not stored.hidden_because and _passes_in_public(result):
+        yield (
+            "is a core mistake that passes every public check. Add one that it fails, or a line "
+            'HIDDEN_BECAUSE = "..." with your reason.'
+        )
+
+
+def _passes_in_public(result: ExerciseResult) -> bool:
+    return all(verdict.hidden for verdict in _unpassed(result))
 
 
 def _other_runs(trial: Trial) -> dict[str, ExerciseResult]:

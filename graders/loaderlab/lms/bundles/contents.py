@@ -21,6 +21,7 @@ _FOR_GRADING = (
     *("checks/", "wire/", "runner/", "practice/", "sandbox/", "course/", "intake/", "judge/"),
     *("contracts/", "cuda/", "gradebook/", "homework/", "lms/comments.py"),
 )
+_START_SECONDS = 60
 _CPU_INDEX, _CUDA_INDEX = "https://download.pytorch.org/whl/cpu", "https://pypi.org/simple"
 
 
@@ -42,6 +43,11 @@ def grader_files(course: Course, hidden: Visibility) -> Files:
     ids, names = [exercise.id for exercise in course.exercises], sorted(course.answer_files())
     settings = Settings(exercises=ids, course_files=names, hidden=hidden, scheme=course.scheme)
     return files | {SETTINGS_FILE: settings.model_dump_json(indent=1).encode()}
+
+
+def longest_seconds(course: Course) -> int:
+    """An answer may hang in the public checks and in the hidden ones. The third is for work."""
+    return _START_SECONDS + round(3 * course.limits.hang_seconds * len(course.exercises))
 
 
 def setup_files(course: Course, torch_index: str | None) -> Files:

@@ -21,6 +21,7 @@ from loaderlab.lms.bundles.contents import Settings, Visibility
 from loaderlab.lms.bundles.rows import Row, rows, summary
 from loaderlab.lms.bundles.submission import NOT_GRADED, Outcome, grade_submission
 
+MAX_MINUTES = 40
 _PLAIN = {
     "output_format": "text",  # the default renders HTML
     "test_output_format": "text",
@@ -50,10 +51,16 @@ class _Metadata(BaseModel):
 
 
 def autograder_files(course: Course, hidden: Visibility, torch_index: str | None) -> Files:
-    not_graded = _PLAIN | {"output": NOT_GRADED, "tests": []}
+    not_graded = _PLAIN | {"score": 0, "output": NOT_GRADED, "tests": []}  # it requires a score
     script = contents.entry_script("gradescope", "autograder", "source", not_graded)
     setup = contents.setup_files(course, torch_index)
     return {"run_autograder": script} | setup | contents.grader_files(course, hidden)
+
+
+def timeout_minutes(course: Course) -> int:
+    """The smallest of Gradescope's choices that an answer cannot use up, or else its largest."""
+    minutes = 2 * contents.longest_seconds(course) / 60  # its default container has half a CPU
+    return next((choice for choice in (10, 20) if choice >= minutes), MAX_MINUTES)
 
 
 def require_zip_name(out: Path) -> None:

@@ -15,7 +15,7 @@ from loaderlab.lms.bundles.contents import Settings, Visibility
 from loaderlab.lms.bundles.rows import rows, summary
 from loaderlab.lms.bundles.submission import NOT_GRADED, grade_submission
 
-_START_SECONDS, _MAX_SECONDS = 60, 600
+MAX_SECONDS = 600
 
 
 def require_question_folder(out: Path, course: Course) -> None:
@@ -51,12 +51,24 @@ def write_question(
     for folder, files in folders.items():
         write_files(out / folder, files | {".gitattributes": b"*.sh text eol=lf\n"})
     write_files(out, {name: data for name, data in editable.items() if name not in kept})
+    if "info.json" in kept and "/" in image and (old := image_of(out)) != image:
+        text = (out / "info.json").read_text("utf-8")
+        (out / "info.json").write_text(text.replace(json.dumps(old), json.dumps(image)), "utf-8")
     return kept
 
 
+def image_of(question: Path) -> str:
+    try:
+        return str(
+            json.loads((question / "info.json").read_bytes())["externalGradingOptions"]["image"]
+        )
+    except (ValueError, KeyError, TypeError):
+        raise UserError(
+            f"{question / 'info.json'} names no image. Mend it, or delete it."
+        ) from None
+
+
 def _info(course: Course, image: str) -> dict[str, Any]:
-    # An answer may hang in the public checks and again in the hidden ones. The third is for work.
-    seconds = _START_SECONDS + round(3 * course.limits.hang_seconds * len(course.exercises))
     return {
         "uuid": str(uuid.uuid4()),
         "title": course.scheme.title
@@ -70,7 +82,7 @@ def _info(course: Course, image: str) -> dict[str, Any]:
             "enabled": True,
             "image": image,
             "entrypoint": "/grade/tests/run.sh",
-            "timeout": min(seconds, _MAX_SECONDS),
+            "timeout": min(contents.longest_seconds(course), MAX_SECONDS),
         },
     }
 

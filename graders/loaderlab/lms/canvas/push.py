@@ -1,8 +1,8 @@
 """Finds what differs between the results and a Canvas assignment, and sends only that."""
 
 import hashlib
-import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,12 +13,11 @@ from loaderlab.gradebook.record import FinalGrade, Record
 from loaderlab.gradebook.results import state
 from loaderlab.lms.attention import REFUSED, AttentionList, label
 from loaderlab.lms.canvas.students import by_student, name_of
-from loaderlab.lms.comments import comment, without_tags
+from loaderlab.lms.comments import SIGNATURE, comment, signed, without_tags
 from loaderlab.lms.grades import EXCUSED, Grade, Grading, as_text, is_same
+from loaderlab.lms.site import HeldBack
 
 _MAX_COMMENT = 10_000
-# Canvas may reflow a comment's text, so a rerun knows its own by this last line.
-_SIGNATURE = re.compile(r"\(loaderlab feedback ([0-9a-f]{12})\)")
 
 
 @dataclass(frozen=True)
@@ -28,9 +27,10 @@ class Change:
     grade: Grade | None
     comment: str
     student: str = ""
+    attempt: int | None = None
 
     def __str__(self) -> str:
-        grade = f"{_current(self.submission) or 'blank'} -> {as_text(self.grade or 0)}"
+        grade = f"{current_grade(self.submission) or 'blank'} -> {as_text(self.grade or 0)}"
         parts = [grade] * (self.grade is not None) + ["a comment"] * bool(self.comment)
         return f"{self.who}: {', '.join(parts)}"
 
@@ -38,24 +38,30 @@ class Change:
 def plan_changes(
     course: Any, assignment: Any, records: Mapping[str, Record], grading: Grading, comments: bool
 ) -> list[Change]:
-    if grading.zero_missing and _is_for_groups(assignment):
+    if grading.zero_missing and is_for_groups(assignment):
         raise UserError("One member's 0 would go to their whole group. Leave out --zero-missing.")
-    listed = list(assignment.get_submissions(include=["user", "submission_comments"]))
+    listed = list(
+        assignment.get_submissions(include=["user", "submission_comments", "submission_history"])
+    )
     submissions = by_student(listed, records)
     _refuse_two_penalties(course, submissions, records)
     changes = []
     for student, submission in submissions.items():
-        record, current = records.get(student), _current(submission)
+        record, current = records.get(student), current_grade(submission)
         who = label(student, name_of(submission))
         grade = grading.decide(record, who, current)
         if grade is None:
             continue
         has_feedback = comments and grade != EXCUSED
-        text = _new_comment(record, submission) if record and has_feedback else ""
-        if text or not is_same(current, grade):
-            changes.append(
-                Change(who, submission, None if is_same(current, grade) else grade, text, student)
-            )
+        attempt, is_latest = _graded_attempt(record, submission)
+        text = _new_comment(record, submission, attempt) if record and has_feedback else ""
+        # After a resubmission, Canvas asks for a grade even if it is the same.
+        is_asked = (
+            is_latest and getattr(submission, "grade_matches_current_submission", True) is False
+        )
+        new = grade if is_asked or not is_same(current, grade) else None
+        if text or new is not None:
+            changes.append(Change(who, submission, new, text, student, attempt))
     grading.notices.add_unmatched(records, submissions)
     return changes
 
@@ -73,16 +79,37 @@ def points_possible(assignment: Any) -> float:
 
 def send(change: Change, assignment: Any, notices: AttentionList) -> bool:
     """One request a student: Canvas's bulk update can fail halfway, without saying where."""
-    fields: dict[str, Any] = {}
-    if change.grade == EXCUSED:
-        fields["submission"] = {"excuse": True}
-    elif change.grade is not None:
-        fields["submission"] = {"posted_grade": as_text(change.grade)}
+    fields = grade_fields(change.grade)
     if change.comment:
-        to_group = {"group_comment": True} if _is_for_groups(assignment) else {}
-        fields["comment"] = {"text_comment": change.comment, **to_group}
+        to_group = {"group_comment": True} if is_for_groups(assignment) else {}
+        fields["comment"] = comment_fields(change.comment, change.attempt) | to_group
     try:
-        change.submission.edit(**fields)
+        with refusals(HeldBack()):
+            change.submission.edit(**fields)
+    except HeldBack:
+        notices.add(REFUSED, change.who)
+        return False
+    return True
+
+
+def grade_fields(grade: Grade | None) -> dict[str, Any]:
+    if grade is None:
+        return {}
+    if grade == EXCUSED:
+        return {"submission": {"excuse": True}}
+    return {"submission": {"posted_grade": as_text(grade)}, "prefer_points_over_scheme": True}
+
+
+def comment_fields(text: str, attempt: int | None) -> dict[str, Any]:
+    """Without its attempt, a comment is filed under the first."""
+    return {"text_comment": text} | ({"attempt": attempt} if attempt else {})
+
+
+@contextmanager
+def refusals(instead: HeldBack) -> Iterator[None]:
+    """Those that concern one student alone."""
+    try:
+        yield
     except (
         exceptions.BadRequest,
         exceptions.Unauthorized,
@@ -90,9 +117,38 @@ def send(change: Change, assignment: Any, notices: AttentionList) -> bool:
         exceptions.ResourceDoesNotExist,
         exceptions.UnprocessableEntity,
     ):
-        notices.add(REFUSED, change.who)
+        raise instead from None
+
+
+def deducts_for_lateness(course: Any) -> bool:
+    try:
+        return bool(course.get_late_policy().late_submission_deduction_enabled)
+    except exceptions.ResourceDoesNotExist:  # the course has no policy
         return False
-    return True
+
+
+def signatures(submission: Any, attempt: int | None) -> list[str]:
+    """Those of our comments on that attempt, the oldest first."""
+    return [
+        signature
+        for posted in sorted(submission.submission_comments, key=lambda posted: posted["id"])
+        if posted.get("author_id") != submission.user_id  # a student may quote one
+        and (posted.get("attempt") or 1) == (attempt or 1)
+        for signature in SIGNATURE.findall(posted.get("comment") or "")[-1:]
+    ]
+
+
+def _graded_attempt(record: Record | None, submission: Any) -> tuple[int | None, bool]:
+    """Its number, and whether it is known to be the latest. A download gives each file's id."""
+    histories = (
+        [h for name in record.exercises for h in record.histories_of(name)] if record else []
+    )
+    files = {attempt.sequence for history in histories for attempt in history.attempts}
+    latest = getattr(submission, "attempt", None)
+    for each in reversed(getattr(submission, "submission_history", [])):
+        if any(file["id"] in files for file in each.get("attachments") or ()):
+            return each["attempt"], each["attempt"] == latest
+    return latest, False
 
 
 def _refuse_two_penalties(
@@ -104,11 +160,7 @@ def _refuse_two_penalties(
         if getattr(submissions.get(student), "late", False) and state(record) == "scored"
         if any(_pays_here(record.final_grade(name)) for name in record.exercises)
     ]
-    try:
-        twice = penalised and course.get_late_policy().late_submission_deduction_enabled
-    except exceptions.ResourceDoesNotExist:  # the course has no policy
-        return
-    if twice:
+    if penalised and deducts_for_lateness(course):
         raise UserError(
             f"Canvas deducts for lateness too, so {penalised[0]} would pay twice. Turn off its "
             "late policy, or set [late] to zero in course.toml and grade again."
@@ -119,23 +171,17 @@ def _pays_here(grade: FinalGrade) -> bool:
     return bool(grade.penalty or grade.slip_days) and grade.override is None
 
 
-def _new_comment(record: Record, submission: Any) -> str:
+def _new_comment(record: Record, submission: Any, attempt: int | None) -> str:
     text = without_tags(comment(record, _MAX_COMMENT))
     digest = hashlib.sha256(text.encode()).hexdigest()[:12]
-    earlier = [
-        signature
-        for posted in sorted(submission.submission_comments, key=lambda posted: posted["id"])
-        if posted.get("author_id") != submission.user_id  # a student may quote one
-        for signature in _SIGNATURE.findall(posted.get("comment") or "")
-    ]
-    return "" if earlier[-1:] == [digest] else f"{text}\n\n(loaderlab feedback {digest})"
+    return "" if signatures(submission, attempt)[-1:] == [digest] else signed(text, digest)
 
 
-def _current(submission: Any) -> str:
+def current_grade(submission: Any) -> str:
     """The grade as it was entered, before any deduction of Canvas's own."""
     score = getattr(submission, "entered_score", submission.score)
     return EXCUSED if submission.excused else "" if score is None else as_text(score)
 
 
-def _is_for_groups(assignment: Any) -> bool:
+def is_for_groups(assignment: Any) -> bool:
     return bool(assignment.group_category_id) and not assignment.grade_group_students_individually
