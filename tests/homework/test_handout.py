@@ -73,12 +73,12 @@ def test_the_notebooks_have_the_assignments_points(handout):
 def test_pytest_names_the_assignment_and_packs_all_of_it_and_no_more(handout, tmp_path):
     own = shutil.copytree(handout, tmp_path / "own")
     shutil.copytree(ROOT / "assignments/ex1", own / "assignments/ex1")
+    for file in own.glob("assignments/*/[bsw]*.py"):
+        file.write_text(file.read_text() + "begun = True\n")
     done = forked("pytest", "assignments/ex1", "assignments/ex4", "--pack", cwd=own)
     assert "hw: Windows, 50 points" in done.stdout
     with zipfile.ZipFile(own / "submission.zip") as archive:
-        assert archive.namelist() == [
-            *("ex3/window_dataset.py", "ex4/splits.py", "ex3.ipynb", "ex4.ipynb")
-        ]
+        assert archive.namelist() == ["ex3/window_dataset.py", "ex4/splits.py"]
 
 
 @pytest.mark.parametrize(

@@ -2,15 +2,17 @@
 
 import ast
 import os
+import re
 import sys
 from pathlib import Path
 
 import nbformat
 import pytest
+from nbclient import NotebookClient
 from nbgrader.nbgraderformat import MetadataValidator
 
 from support import EXERCISES, ROOT, read_results, write_files
-from support.programs import loaderlab, run
+from support.programs import forked, loaderlab, run
 
 REFERENCE = (ROOT / "reference/ex3/window_dataset.py").read_text()
 WRONG = REFERENCE.replace("range(len(self))[index]", "index", 1)
@@ -44,7 +46,7 @@ def test_metadata_is_valid_and_the_cells_are_the_stub(handout, name):
     notebook = nbformat.read(handout / f"{name}.ipynb", 4)
     nbformat.validate(notebook)
     MetadataValidator().validate_nb(notebook)
-    code = [c for c in notebook.cells if c.cell_type == "code" and not c.metadata.nbgrader.grade]
+    code = [c for c in notebook.cells if "nbgrader" in c.metadata and not c.metadata.nbgrader.grade]
     (reference,) = (ROOT / "reference" / name).glob("*.py")
     stub = (ROOT / "assignments" / name / reference.name).read_text()
     assert ast.dump(ast.parse("\n".join(c.source for c in code))) == ast.dump(ast.parse(stub))
@@ -53,7 +55,7 @@ def test_metadata_is_valid_and_the_cells_are_the_stub(handout, name):
 def test_validate_fails_the_blank_notebook(handout):
     said = validate(handout / "ex3.ipynb")
     assert "VALIDATION FAILED ON 2 CELL(S)" in said
-    assert "WindowDataset: 0 of 3 public checks pass" in said
+    assert re.search(r"WindowDataset: 0 of \d+ public checks pass", said)
 
 
 def test_validate_passes_a_solved_one(handout):
@@ -73,3 +75,35 @@ def test_a_notebook_scores_as_its_code_does_in_a_file(handout, tmp_path):
     score = {name: r["score"] for name, r in read_results(tmp_path / "grades", "ex3").items()}
     assert score["right-notebook"] == score["right-file"] == 29
     assert 0 == score["blank"] < score["wrong-notebook"] == score["wrong-file"] < 29
+
+
+def solved(handout, name):
+    notebook, (reference,) = (
+        nbformat.read(handout / f"{name}.ipynb", 4),
+        (ROOT / "reference" / name).glob("*.py"),
+    )
+    first, *others = (
+        c for c in notebook.cells if "nbgrader" in c.metadata and not c.metadata.nbgrader.grade
+    )
+    first.source = reference.read_text()
+    notebook.cells = [cell for cell in notebook.cells if cell not in others]
+    return notebook
+
+
+@pytest.mark.parametrize("name", EXERCISES)
+def test_its_examples_run_in_order_and_only_the_later_ones_need_the_answer(handout, name, tmp_path):
+    cells = [c.source for c in solved(handout, name).cells if c.cell_type == "code"]
+    (tmp_path / "cells.py").write_text(
+        "\n".join(code for code in cells if "import check" not in code)
+    )
+    done = forked("cells", cwd=tmp_path)
+    assert done.returncode == 0, done.stderr
+
+
+def test_alone_in_an_empty_folder_it_runs_to_its_end(handout, tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    notebook = solved(handout, "ex3")
+    notebook.cells.append(nbformat.v4.new_code_cell("import loaderlab; print(loaderlab.__file__)"))
+    NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()
+    assert notebook.cells[-1].outputs[0].text.startswith(str(tmp_path))
+    assert [path.name for path in tmp_path.glob("source_data/*.csv")] == ["sunspots.csv"]

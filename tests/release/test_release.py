@@ -74,7 +74,7 @@ def test_the_whole_course_shows_progress_and_packs_what_grade_reads(handout, stu
         if name != "ex2":
             solve(handout, name)
     table = student_pytest(handout, "assignments", "--pack").stdout.split("= progress =")[1]
-    rows = re.findall(r"(?m)^(ex\d+) .* \d+/\d+  (?:\d+ )?(.*)$", table)
+    rows = re.findall(r"(?m)^(ex\d+) .* \d+/\d+  (?:\d+ )?(.*?)(?: to come)?$", table)
     assert rows == [
         (f"ex{n}", "not started" if n == 2 else "hidden checks")
         for n in range(1, len(EXERCISES) + 1)
@@ -89,7 +89,7 @@ def test_the_whole_course_shows_progress_and_packs_what_grade_reads(handout, stu
 def test_it_holds_student_code_alone_and_every_link_leads_somewhere(handout):
     assert {path.name for path in (handout / "loaderlab").iterdir()} == {
         *("__init__.py", "moved.py", "version.py", "checks", "wire", "runner", "practice"),
-        *("contracts", "audit"),
+        *("contracts", "audit", "intake"),
     }
     assert not [p for p in handout.rglob("*") if p.name in ("test_hidden.py", "course.toml")]
     links = [

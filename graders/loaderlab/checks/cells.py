@@ -1,10 +1,21 @@
 """Which cell of a notebook each line of its code came from."""
 
 import re
+import zlib
 
 CELL_MARK = "# cell {}"
 _MARK = re.compile(r"# cell (\d{1,9})")
 _FROM_NOTEBOOK = re.compile(rf"(?:from __future__ .*\n)*{_MARK.pattern}\n")
+
+
+def as_example(code: str) -> str:
+    """A cell of the lesson, which the grader skips for as long as it is unchanged."""
+    checksum = zlib.crc32("".join(code.split()).encode(errors="replace"))
+    return f"{code.rstrip()}\n# Not graded ({checksum:08x})"
+
+
+def is_example(cell: str) -> bool:
+    return as_example(cell.rstrip().rpartition("\n")[0]) == cell.rstrip()
 
 
 def is_notebook(code: str) -> bool:

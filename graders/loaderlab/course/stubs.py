@@ -5,24 +5,18 @@ import re
 from loaderlab.course.definitions import without_definitions
 from loaderlab.course.model import Exercise
 from loaderlab.errors import UserError
-
-_SOLUTION = re.compile(r"^( *)### BEGIN SOLUTION *\n.*?^ *### END SOLUTION *$\n?", re.M | re.S)
+from loaderlab.practice.stub import SOLUTION, without_solutions
 
 
 def make_stub(exercise: Exercise) -> str:
-    """A solution in a function becomes a `raise`. One at the top level, a helper, just goes."""
     reference = exercise.reference.read_text(encoding="utf-8-sig")
-    solutions = _SOLUTION.findall(reference)
+    solutions = SOLUTION.findall(reference)
     if not solutions or 2 * len(solutions) != len(re.findall("(BEGIN|END) SOLUTION", reference)):
         raise UserError(
             f"{exercise.reference} has unpaired solution markers, or none. "
             "Put each solution between `### BEGIN SOLUTION` and `### END SOLUTION`."
         )
-    stub = _SOLUTION.sub(
-        lambda found: found[1] and f"{found[1]}raise NotImplementedError  # your code here\n",
-        reference,
-    )
-    stub = re.sub(r"\n{4,}", "\n\n\n", stub).rstrip() + "\n"
+    stub = without_solutions(reference)
     return without_definitions(stub, exercise.left_out) if exercise.left_out else stub
 
 

@@ -37,7 +37,7 @@ class GradedBench:
         found = self._result.findings
         self.findings = [f for f in found if every or set(f.checks) - set(self._unasked)]
 
-    def exception_to_debug(self) -> None:
+    def exception_to_debug(self, in_detail: bool = False) -> None:
         return None
 
 

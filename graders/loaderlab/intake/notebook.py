@@ -5,7 +5,7 @@ import re
 import textwrap
 from typing import Any
 
-from loaderlab.checks.cells import CELL_MARK
+from loaderlab.checks.cells import CELL_MARK, is_example
 from loaderlab.checks.decoding import as_text
 from loaderlab.intake.entries import Refused
 
@@ -50,6 +50,7 @@ def notebook_code(data: bytes) -> bytes:
 
 def _code_of(cells: list[dict[str, Any]]) -> list[str]:
     texts = ["".join(cell["source"]).replace("\r\n", "\n").replace("\r", "\n") for cell in cells]
+    texts = ["" if is_example(text) else text for text in texts]
     codes = [
         _as_python(text) if cell["cell_type"] == "code" and not _is_instructors_test(cell) else ""
         for cell, text in zip(cells, texts, strict=True)

@@ -8,7 +8,9 @@ import pytest
 
 from loaderlab.checks.advice import load_advice, load_gravities
 from loaderlab.checks.failure import AnswerRaised, Gravity
+from loaderlab.practice.answers import find_answer
 from loaderlab.practice.cautions import foreign_imports
+from loaderlab.practice.debugging import in_example
 from loaderlab.practice.outline import read_outline, read_preload
 from loaderlab.practice.watchdog import WatchedTransport
 from loaderlab.runner.check import PUBLIC_SEED, make_check
@@ -53,11 +55,13 @@ class Bench:
             scoring = Scoring(**outline.scoring)
             _, self.findings = self._runner.conclude(folder.name, scoring, outline.points)
 
-    def exception_to_debug(self) -> Exception | None:
-        """What `--pdb` should open: the student's own exception if there was one."""
+    def exception_to_debug(self, in_detail: bool = False) -> Exception | None:
+        """What `--pdb` should open: the student's own exception, or else the failure's example."""
         failure, error = self._runner.last_failure, self._transport.host.last_error
         if isinstance(failure, AnswerRaised) and isinstance(error, Exception):
             return error
+        if in_detail and failure and failure.status == "failed":
+            return in_example(failure, self._transport.host.answer_names)
         return failure
 
 
@@ -76,8 +80,9 @@ def gpu_tier(config: pytest.Config, course_says: bool = False) -> bool:
 
 
 def public_bench(assignment: Path, file_name: str, config: pytest.Config) -> Bench:
-    path = answer_path(assignment / file_name, config)
-    file = AnswerFile(str(path), path.read_bytes())
+    found = None if config.getoption("answer") else find_answer(assignment / file_name)
+    path = answer_path(found.path if found else assignment / file_name, config)
+    file = AnswerFile(str(path), found.source if found else path.read_bytes())
     bench = Bench(
         file,
         load_advice(assignment),
@@ -86,4 +91,5 @@ def public_bench(assignment: Path, file_name: str, config: pytest.Config) -> Ben
         tasks=lambda: read_outline(assignment).tasks,
     )
     bench.cautions += foreign_imports(path.name, file.text.encode(), read_preload(assignment))
+    bench.cautions += found.cautions if found else []
     return bench

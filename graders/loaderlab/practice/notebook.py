@@ -8,6 +8,7 @@ from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from pathlib import Path
 
 from loaderlab.checks.advice import load_advice, load_gravities
+from loaderlab.practice.answers import find_answer
 from loaderlab.practice.bench import Bench
 from loaderlab.practice.summary import Attempt, Line, Summary, how_far
 from loaderlab.runner.check import marker_options, tests_in
@@ -26,14 +27,14 @@ def check(exercise: str, task: str, hint: int = 0) -> None:
     """Show the task's checks, and that many hints. Raises `NotYet` unless all pass."""
     folder = Path("assignments", exercise).resolve()
     if not folder.is_dir():
-        raise NotYet(f"There is no {folder}. Keep the notebook in the handout's top folder.")
+        raise NotYet(f"There is no {folder}. Run the notebook's first cell.")
     attempt = _run(folder, task)
     if not attempt.verdicts:
         raise NotYet(f"{exercise} has no task named {task}.")
     summary = Summary(width=100, unicode=True)
     lines = [*summary.next_step(attempt), *summary.checklist(attempt)]
     if hint:
-        lines += summary.hints(folder, task, hint)
+        lines += summary.hints(folder, task, hint, next(iter(attempt.findings), None))
     so_far = f"{task}: {how_far(attempt)}"
     if not attempt.first_problem:
         lines.append(Line(f"{so_far} Hidden checks test its other rules in the lesson."))
@@ -45,7 +46,13 @@ def check(exercise: str, task: str, hint: int = 0) -> None:
 def _run(folder: Path, task: str) -> Attempt:
     attempt = Attempt(folder)
     bench = Bench(_FROM_NOTEBOOK, load_advice(folder), gravities=load_gravities(folder))
-    for test in tests_in(runpy.run_path(str(folder / "test_public.py"))):
+    names = runpy.run_path(str(folder / "test_public.py"))
+    file = folder / names["ANSWER_FILE"]
+    if file in find_answer(file).edited:
+        attempt.cautions.append(
+            f"{file.name} has been edited too. Of the two, it is what will be graded."
+        )
+    for test in tests_in(names):
         if marker_options(test)["task"] == task:
             with captured() as printed:
                 attempt.verdicts.append(verdict := bench.run(test))

@@ -3,11 +3,12 @@
 import json
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from loaderlab.checks.advice import read_toml
+from loaderlab.practice.stub import without_solutions
 
 OUTLINE_FILE = "outline.json"
 
@@ -31,6 +32,12 @@ class Outline:
     tasks: list[str] = field(default_factory=list)
     outside_maximum: list[str] = field(default_factory=list)  # needed tasks, and extra credit
     assignment: Brief | None = None
+    stub: str = ""  # in a handout, to tell whether it has been touched
+
+    @classmethod
+    def of(cls, stored: dict[str, Any]) -> "Outline":
+        brief = stored.get("assignment")
+        return replace(cls(**stored), assignment=Brief(**brief) if brief else None)
 
     def to_json(self) -> str:
         return json.dumps(asdict(self), indent=2) + "\n"
@@ -46,10 +53,8 @@ class Hints:
 def read_outline(assignment: Path) -> Outline:
     """A handout carries it ready-made. A course has the grader's folder to work it out from."""
     if (assignment / OUTLINE_FILE).is_file():
-        stored = json.loads((assignment / OUTLINE_FILE).read_bytes())
-        brief = stored.pop("assignment", None)
-        return Outline(**stored, assignment=brief and Brief(**brief))
-    root, grader = assignment.parents[1], _grader(assignment)
+        return Outline.of(json.loads((assignment / OUTLINE_FILE).read_bytes()))
+    root, grader = assignment.parents[1], grader_of(assignment)
     if not (grader / "exercise.toml").is_file():
         return Outline()
     hidden = _markers(grader / "test_hidden.py")
@@ -69,15 +74,24 @@ def latest_brief(folders: Iterable[Path]) -> Brief | None:
     return max(filter(None, briefs), key=lambda brief: brief.due, default=None)
 
 
+def read_stub(file: Path) -> str:
+    """What the answer file held at first. It needs no torch."""
+    folder = file.parent
+    if (folder / OUTLINE_FILE).is_file():
+        return read_outline(folder).stub
+    reference = folder.parents[1] / "reference" / folder.name / file.name
+    return without_solutions(reference.read_text("utf-8-sig")) if reference.is_file() else ""
+
+
 def read_preload(folder: Path) -> list[str]:
     """Unlike the rest of a course's outline, this needs no torch."""
-    settings = _grader(folder) / "exercise.toml"
+    settings = grader_of(folder) / "exercise.toml"
     if settings.is_file():
         return list(read_toml(settings).get("preload", []))
     return read_outline(folder).preload
 
 
-def _grader(folder: Path) -> Path:
+def grader_of(folder: Path) -> Path:
     return folder.parents[1] / "graders" / folder.name
 
 

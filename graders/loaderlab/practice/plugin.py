@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 from loaderlab.checks.text import natural_order, printable
-from loaderlab.practice import watch
-from loaderlab.practice.reporter import BENCH, Reporter
+from loaderlab.practice import remembered, targets, watch
+from loaderlab.practice.reporter import BENCH, STATES, Reporter
 
 if TYPE_CHECKING:
     from loaderlab.practice.bench import Bench
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 _VERDICT: "pytest.StashKey[Verdict]" = pytest.StashKey()
 _DESELECTED: pytest.StashKey[list[pytest.Item]] = pytest.StashKey()
+_NOTES: pytest.StashKey[list[str]] = pytest.StashKey()
 _UNCONFINED = (
     "{} runs unconfined, with all your rights. For a file that you do not trust, use "
     "`loaderlab grade`."
@@ -28,7 +29,7 @@ _NOT_FAILURES = {"not_started": ("to do", "-", "TO DO"), "blocked": ("blocked", 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     add = parser.getgroup("loaderlab").addoption
-    add("--hint", action="store_true", help="show the next hint for the task you are stuck on")
+    add("--hint", action="store_true", help="show the next hint. Choose its task with -k")
     add("--watch", action="store_true", help="run the checks again whenever you save")
     add("--pack", action="store_true", help="also write submission.zip, to hand in")
     add("--answer", type=Path, metavar="FILE", help="run the checks on this file")
@@ -50,9 +51,41 @@ def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line("markers", "check(task, points, gravity, needs): a graded check")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection(session: pytest.Session) -> None:
+    config = session.config
+    config.stash[_NOTES] = targets.redirect_answer_files(config)
+    if config.getoption("pack"):
+        targets.add_what_is_packed(config)
+
+
 def pytest_report_collectionfinish(config: pytest.Config) -> list[str]:
-    path = config.getoption("answer")
-    return [_UNCONFINED.format(printable(path.name))] if path else []
+    path, notes = config.getoption("answer"), config.stash.get(_NOTES, [])
+    return notes + ([_UNCONFINED.format(printable(path.name))] if path else [])
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_pycollect_makemodule(module_path: Path, parent: pytest.Collector) -> pytest.File | None:
+    """An exercise that was asked for by name is always run, unless it is only being packed."""
+    config, folder = parent.config, module_path.parent
+    if module_path.name != targets.PUBLIC_CHECKS or not remembered.is_ordinary(config):
+        return None
+    state = config.stash.setdefault(STATES, {})[folder] = remembered.state_of(folder)
+    is_named = any(folder in (path, path.parent) for path in targets.named_paths(config))
+    if (config.getoption("pack") or not is_named) and (
+        last := remembered.recall(config, folder, state)
+    ):
+        file = remembered.RememberedFile.from_parent(parent, path=module_path)
+        file.attempt = last
+        return file
+    return None
+
+
+def pytest_itemcollected(item: pytest.Item) -> None:
+    if marker := item.get_closest_marker("check"):
+        item.extra_keyword_matches.add(marker.kwargs.get("task", ""))
+    if isinstance(item, remembered.RememberedCheck):
+        item.stash[_VERDICT] = item.verdict
 
 
 def pytest_pycollect_makeitem(collector: pytest.Collector, obj: object) -> list[pytest.Item] | None:
@@ -109,7 +142,9 @@ def pytest_pyfunc_call(pyfuncitem: pytest.Function) -> bool | None:
     if verdict.status == "skipped":
         pytest.skip(verdict.message)
     if verdict.status != "passed":
-        raise bench.exception_to_debug() or AssertionError(verdict.message)
+        raise bench.exception_to_debug(pyfuncitem.config.option.usepdb) or AssertionError(
+            verdict.message
+        )
     return True
 
 

@@ -6,14 +6,17 @@ from typing import TYPE_CHECKING
 
 import pytest
 
+from loaderlab.practice.hints import ladder
 from loaderlab.practice.outline import latest_brief
 from loaderlab.practice.pack import pack_answers
-from loaderlab.practice.summary import Attempt, Line, Summary
+from loaderlab.practice.remembered import RememberedFile, remember
+from loaderlab.practice.summary import Attempt, Line, Summary, how_far
 
 if TYPE_CHECKING:
     from loaderlab.practice.bench import Bench
 
 BENCH: "pytest.StashKey[Bench]" = pytest.StashKey()
+STATES: pytest.StashKey[dict[Path, str]] = pytest.StashKey()
 
 
 class Reporter:
@@ -21,6 +24,7 @@ class Reporter:
         self._config = session.config
         self._items = {item.nodeid: item for item in session.items}
         self._attempts = {item.path.parent: Attempt(item.path.parent) for item in session.items}
+        self._deselected = deselected
         self._broken: list[pytest.TestReport] = []
         for item in [*session.items, *deselected]:
             if attempt := self._attempts.get(item.path.parent):
@@ -41,11 +45,7 @@ class Reporter:
         yield
         if not self._config.pluginmanager.has_plugin("terminalreporter"):
             return
-        for module in {item.getparent(pytest.Module) for item in self._items.values()}:
-            if module and (bench := module.stash.get(BENCH, None)):
-                attempt = self._attempts[module.path.parent]
-                attempt.cautions, attempt.findings = bench.cautions, bench.findings
-                attempt.grade, attempt.import_notes = bench.grade, bench.import_notes
+        self._gather()
         out = self._config.get_terminal_writer()
         out.line()
         for report in self._broken:
@@ -58,12 +58,29 @@ class Reporter:
             self._write_exercise(summary, attempts[0])
         elif attempts:
             self._write_course(summary, attempts)
-        answers = self._answer_files()
         if brief := latest_brief(self._attempts):
             self._write([Line(brief.headline, "bold")])
-            answers = [next(iter(self._attempts)).parent / name for name in brief.files]
         if self._config.getoption("pack"):
-            self._write(pack_answers(self._config.rootpath, answers))
+            out.sep("=", "packing")
+            answers = [a.folder / a.file for a in self._attempts.values() if a.file]
+            outcomes = {attempt.folder.name: how_far(attempt) for attempt in attempts}
+            self._write(pack_answers(self._config.rootpath, answers, outcomes))
+
+    def _gather(self) -> None:
+        states = self._config.stash.get(STATES, {})
+        items = [*self._items.values(), *self._deselected]
+        for file in filter(None, dict.fromkeys(item.parent for item in items)):
+            attempt = self._attempts.setdefault(folder := file.path.parent, Attempt(folder))
+            if isinstance(file, pytest.Module):  # also if -x or Ctrl-C kept it from running
+                attempt.file = getattr(file.obj, "ANSWER_FILE", "")
+            if isinstance(file, RememberedFile):
+                self._attempts[folder] = file.attempt
+            elif bench := file.stash.get(BENCH, None):
+                attempt.cautions, attempt.findings = bench.cautions, bench.findings
+                attempt.grade, attempt.import_notes = bench.grade, bench.import_notes
+                is_whole = not any("::" in arg for arg in self._config.args)
+                if folder in states and is_whole and not self._broken:
+                    remember(self._config, attempt, states[folder])
 
     def _write_exercise(self, summary: Summary, attempt: Attempt) -> None:
         self._config.get_terminal_writer().sep("=", attempt.folder.name)
@@ -87,26 +104,26 @@ class Reporter:
         self._write(summary.progress(attempts))
 
     def _write_hints(self, summary: Summary, attempt: Attempt) -> None:
-        problem = attempt.first_problem
-        if not problem or any(verdict.hidden for verdict in attempt.verdicts):
+        problem, is_asked = attempt.first_problem, self._config.getoption("hint")
+        if any(verdict.hidden for verdict in attempt.verdicts) or not (problem or is_asked):
             return
-        if not self._config.getoption("hint"):
+        tasks = [*dict.fromkeys(verdict.task for verdict in attempt.verdicts)]
+        if not is_asked:
             self._write([Line("Stuck? Run it again with --hint.", "light")])
-            return
-        cache = getattr(self._config, "cache", None)
-        key = f"loaderlab/hints/{attempt.folder.name}/{problem.task}"
-        count = 1 + (cache.get(key, 0) if cache else 0)
-        if cache:
-            cache.set(key, count)
-        self._write(summary.hints(attempt.folder, problem.task, count))
-
-    def _answer_files(self) -> list[Path]:
-        names = {
-            item.path.parent: getattr(item.module, "ANSWER_FILE", None)
-            for item in self._items.values()
-            if isinstance(item, pytest.Function)
-        }
-        return [folder / name for folder, name in names.items() if name]
+        elif not problem and tasks[1:]:
+            self._write(
+                [Line(f"For a task's hints, add -k and its name: {', '.join(tasks)}.", "cyan")]
+            )
+        else:
+            finding = next(iter(attempt.findings), None)
+            task = finding.task if finding else problem.task if problem else tasks[0]
+            cache = getattr(self._config, "cache", None)
+            topic = ladder(attempt.folder, task, finding).topic
+            key = f"loaderlab/hints/{attempt.folder.name}/{topic}"
+            count = 1 + (cache.get(key, 0) if cache else 0)
+            if cache:
+                cache.set(key, count)
+            self._write(summary.hints(attempt.folder, task, count, finding))
 
     def _write(self, lines: Iterable[Line]) -> None:
         out = self._config.get_terminal_writer()

@@ -7,7 +7,8 @@ from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from loaderlab.practice.outline import read_hints, read_outline
+from loaderlab.practice.hints import ladder
+from loaderlab.practice.outline import Outline, read_hints, read_outline
 
 if TYPE_CHECKING:
     from loaderlab.runner.finding import Finding
@@ -41,6 +42,23 @@ class Attempt:
     findings: list["Finding"] = field(default_factory=list)
     grade: tuple[float, float] | None = None  # of the whole exercise, and its maximum
     import_notes: list[str] = field(default_factory=list)
+    file: str = ""  # the name of its answer file
+    known_outline: Outline | None = None
+
+    @property
+    def outline(self) -> Outline:
+        self.known_outline = self.known_outline or read_outline(self.folder)
+        return self.known_outline
+
+    @property
+    def points_left(self) -> tuple[float, float]:
+        """On the grade's own scale, unless the exercise has no findings to price."""
+        outline = self.outline
+        if not outline.points or outline.scoring.get("by") == "checks":
+            return self.points
+        most = {t: p for t, p in outline.points.items() if t not in outline.outside_maximum}
+        lost = sum(finding.lost for finding in self.findings if finding.task in most)
+        return round(max(0, sum(most.values()) - lost), 2), round(sum(most.values()), 2)
 
     @property
     def warnings(self) -> list[str]:
@@ -105,10 +123,11 @@ class Summary:
                     yield from self._explanation(verdict, attempt.printed.get(verdict.id, ""))
             yield Line()
 
-    def hints(self, folder: Path, task: str, count: int) -> Iterator[Line]:
-        hints = read_hints(folder).by_task.get(task, [])
-        for number, hint in enumerate(hints[:count], 1):
-            text = f"Hint {number} of {len(hints)} for {task}: {hint}"
+    def hints(
+        self, folder: Path, task: str, count: int, finding: "Finding | None" = None
+    ) -> Iterator[Line]:
+        hints = ladder(folder, task, finding).steps
+        for number, text in enumerate(hints[:count], 1):
             yield self._wrap(text, "", "    ", "cyan" if number >= min(count, len(hints)) else "")
         if count > len(hints):
             yield Line(f"There are no more hints for {task}. Try its rules on a tiny example.")
@@ -119,7 +138,7 @@ class Summary:
         if attempt.left_out:
             yield Line(f"Checks left out of this run: {attempt.left_out}.")
         elif score == most and not any(verdict.hidden for verdict in attempt.verdicts):
-            hidden = read_outline(attempt.folder).hidden_checks or "The"
+            hidden = attempt.outline.hidden_checks or "The"
             remain = "hidden check remains" if hidden == 1 else "hidden checks remain"
             reread = read_hints(attempt.folder).reread
             text = f"The public checks pass. {hidden} {remain}, on the rules in README.md. {reread}"
@@ -130,23 +149,28 @@ class Summary:
     standing = points_so_far  # its released name
 
     def progress(self, attempts: Sequence[Attempt]) -> Iterator[Line]:
-        outlines = [read_outline(attempt.folder) for attempt in attempts]
+        outlines = [attempt.outline for attempt in attempts]
         margin = max(len(outline.title) for outline in outlines)
         for attempt, outline in zip(attempts, outlines, strict=True):
-            (score, most), problem = attempt.points, attempt.first_problem
+            (score, most), problem = attempt.points_left, attempt.first_problem
             bar = ("#" * int(_BAR * score / (most or 1))).ljust(_BAR, ".")
             if attempt.warnings and not problem:
-                state, colour = "has lines that the grader leaves out", "yellow"
+                state, colour = "see what is marked !", "yellow"
             elif not problem:
-                state, colour = f"{outline.hidden_checks} hidden checks", "green"
+                state, colour = f"{outline.hidden_checks} hidden checks to come", "green"
             elif all(v.status in ("not_started", "skipped") for v in attempt.verdicts):
                 state, colour = "not started", "light"
             else:
                 state, colour = f"next: {problem.task}", "yellow"
             name, points = attempt.folder.name, f"{score:g}/{most:g}"
-            yield Line(f"{name:5}{outline.title:{margin}} {bar} {points:>5}  {state}", colour)
-        score, most = map(sum, zip(*(attempt.points for attempt in attempts), strict=True))
+            yield Line(f"{name:5}{outline.title:{margin}} {bar} {points:>8}  {state}", colour)
+        score, most = map(sum, zip(*(attempt.points_left for attempt in attempts), strict=True))
         yield Line(f"In all: {score:g} of {most:g} points so far.", "bold")
+        hidden = sum(outline.hidden_checks for outline in outlines)
+        unchecked = (
+            f"Only the public checks have run. The {hidden} hidden ones may find more to take off."
+        )
+        yield self._wrap(unchecked, "", "", "yellow")
 
     def _finding(self, finding: "Finding", attempt: Attempt) -> Iterator[Line]:
         status = "failed" if finding.started else "not_started"
@@ -181,7 +205,7 @@ class Summary:
 def how_far(attempt: Attempt) -> str:
     if attempt.grade:
         return "`loaderlab grade` gives this file {:g} of {:g} points.".format(*attempt.grade)
-    outline = read_outline(attempt.folder)
+    outline = attempt.outline
     if not outline.points or outline.scoring.get("by") == "checks":
         return "{:g} of {:g} points so far.".format(*attempt.points)
     # Points belong to tasks there, so a sum of checks would be on a scale of its own.

@@ -55,8 +55,15 @@ def _warm_up(folders: list[Path]) -> None:
 
 
 def _saves(folders: list[Path], answer: Path | None) -> dict[Path, tuple[int, int]]:
-    found = {}
-    for path in [*(p for folder in folders for p in folder.rglob("*.py")), *filter(None, [answer])]:
+    found, notebooks = (
+        {},
+        [p for f in folders for top in f.parents[:2] for p in top.glob("*.ipynb")],
+    )
+    for path in [
+        *(p for folder in folders for p in folder.rglob("*.py")),
+        *notebooks,
+        *filter(None, [answer]),
+    ]:
         with suppress(OSError):  # it is being replaced
             found[path] = path.stat().st_mtime_ns, path.stat().st_size
     return found

@@ -1,6 +1,7 @@
 """The allow-list: every file of a handout, by its path there."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 from string import Template
 
@@ -16,6 +17,10 @@ _PACKAGE = Path(__file__).parents[1]
 _STUDENT_CODE = (
     *("__init__.py", "moved.py", "version.py"),
     *(
+        f"intake/{name}.py"
+        for name in ("__init__", "choose", "entries", "layouts", "notebook", "work")
+    ),
+    *(
         "audit/*.py",
         "audit/*.toml",
         "checks/*.py",
@@ -24,6 +29,7 @@ _STUDENT_CODE = (
         "wire/*.py",
         "runner/*.py",
         "practice/*.py",
+        "practice/*.toml",
     ),
 )
 _ASSIGNMENT_FILES = ("README.md", "test_public.py", "advice.toml", "hints.toml")
@@ -60,7 +66,8 @@ def _made_files(course: Course, exercise: Exercise) -> dict[str, str]:
     """The course's own stub is not copied, since it may have been filled in."""
     stub = {exercise.file: make_stub(exercise)}
     if not course.scheme:
-        return stub | {OUTLINE_FILE: read_outline(exercise.stub.parent).to_json()}
+        outline = replace(read_outline(exercise.stub.parent), stub=stub[exercise.file])
+        return stub | {OUTLINE_FILE: outline.to_json()}
     return stub | set_files(course, course.scheme, exercise)
 
 

@@ -11,6 +11,7 @@ from loaderlab.checks.advice import read_toml
 from loaderlab.course.assignment import Part, Scheme
 from loaderlab.course.definitions import defined_by, reached_from, used_by, without_statements
 from loaderlab.course.model import Course, Exercise
+from loaderlab.course.stubs import make_stub
 from loaderlab.judge.suite import load_suite
 from loaderlab.practice.outline import OUTLINE_FILE, Outline, read_outline
 from loaderlab.release.brief import banner, brief_of
@@ -38,9 +39,12 @@ def set_files(course: Course, scheme: Scheme, exercise: Exercise) -> dict[str, s
         unset = [k for k, text in advice.items() if _names(text, part.left_out) and k not in public]
         files["advice.toml"] = _toml(advice, unset)
         if (folder / "hints.toml").is_file():
-            files["hints.toml"] = _toml(
-                read_toml(folder / "hints.toml"), ["reread", *part.left_out]
-            )
+            hints = read_toml(folder / "hints.toml")
+            own = hints.get("mistakes", {}).items()
+            hints["mistakes"] = {
+                name: steps for name, steps in own if not _names(str(steps), part.left_out)
+            }
+            files["hints.toml"] = _toml(hints, ["reread", *part.left_out])
     return files
 
 
@@ -52,6 +56,7 @@ def _outline(exercise: Exercise, part: Part, checks: list[Check]) -> Outline:
         hidden_checks=sum(c.hidden and not c.gpu and c.id not in part.dropped for c in checks),
         points={task: worth[part.needed.get(task, task)] for task in tasks if whole.points},
         tasks=tasks,
+        stub=make_stub(exercise),
         outside_maximum=[*part.needed, *(task.name for task in part.tasks if task.is_extra)],
     )
 

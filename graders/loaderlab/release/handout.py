@@ -15,11 +15,8 @@ def write_handout(course: Course, out: Path, notebooks: bool = False) -> list[st
     """Returns the files that someone had changed there, and that were kept."""
     files = handout_files(course)
     for exercise in course.exercises if notebooks else ():
-        lesson = files.get(f"assignments/{exercise.id}/README.md", b"").decode(
-            "utf-8-sig", "replace"
-        )
         part = course.scheme.parts[exercise.id] if course.scheme else None
-        files[f"{exercise.id}.ipynb"] = make_notebook(exercise, course.seed, lesson, part)
+        files[f"{exercise.id}.ipynb"] = make_notebook(exercise, course.seed, files, part)
     refuse_leaks(files, load_course(course.root))  # those of the other exercises too
     prove_handout(files, course)
     return deliver(files, out, course.root)

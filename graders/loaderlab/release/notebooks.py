@@ -3,7 +3,7 @@
 import ast
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import nbformat
@@ -14,37 +14,46 @@ from loaderlab.course.model import Exercise
 from loaderlab.course.stubs import make_stub
 from loaderlab.judge.suite import load_suite
 from loaderlab.release.cells import check_cell, code_cell
+from loaderlab.release.lesson_cells import lesson_cells
+from loaderlab.release.standalone import setup_cell
 from loaderlab.runner.check import Check
 
 _GAP = re.compile(r"^( +)raise NotImplementedError  # your code here$", re.M)
 _MARKED_GAP = r"\1### BEGIN SOLUTION\n\g<0>\n\1### END SOLUTION"  # all that nbgrader replaces
-_RELATIVE_LINK = re.compile(r"\]\((?=[\w./-]+[)#])")
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 _HOW_TO = """## Your code
 
 In this notebook, the cells below take the place of `{file}` and pytest. Fill in a cell, run it, and
-run the check below it. Save the notebook before you hand it in. The grader runs all your cells from
-the top, and leaves out any statement that fails or never ends."""
+run the check below it. Save the notebook before you hand it in. The grader skips the lesson's
+examples, runs your other cells from the top, and leaves out any statement that fails or never ends."""
 
 
 def make_notebook(
-    exercise: Exercise, seed: str, lesson: str = "", part: Part | None = None
+    exercise: Exercise,
+    seed: str,
+    handout: Mapping[str, bytes] | None = None,
+    part: Part | None = None,
 ) -> bytes:
-    """An assignment gives its own `lesson`, and its `part` of the exercise."""
-    cells = list(_cells(exercise, seed, lesson, part))
+    """It carries what it needs of the `handout`. An assignment gives its `part` of the exercise."""
+    path = exercise.stub.with_name("README.md")
+    lesson = (handout or {}).get(f"assignments/{exercise.id}/README.md")
+    lesson = lesson or (path.read_bytes() if path.exists() else f"# {exercise.title}".encode())
+    names = [name for name, _ in _pieces(make_stub(exercise))][1:]
+    before, after = lesson_cells(exercise, lesson.decode("utf-8-sig", "replace"), names)
+    first = [setup_cell(handout, exercise.id)] if handout else []
+    cells = [*first, *before, *_code_cells(exercise, seed, part), *after]
     for number, cell in enumerate(cells):
         cell["id"] = f"cell-{number}"  # not random, so that an unchanged release is the same file
     notebook = v4.new_notebook(cells=cells, metadata={"kernelspec": _KERNEL})
     return str(nbformat.writes(notebook)).encode()
 
 
-def _cells(exercise: Exercise, seed: str, lesson: str, part: Part | None) -> Iterator[Any]:
+def _code_cells(exercise: Exercise, seed: str, part: Part | None) -> Iterator[Any]:
     # Every task gets a cell, even one with nothing to run: nbgrader keeps its score there.
     unchecked: dict[str, list[Check]] = defaultdict(list)
     for check in load_suite(exercise, seed).checks:
         if not (part and check.id in part.dropped):
             unchecked[check.task].append(check)
-    yield v4.new_markdown_cell(_lesson(exercise, lesson))
     yield v4.new_markdown_cell(_HOW_TO.format(file=exercise.file))
     for name, code in _pieces(make_stub(exercise)):
         marked = _GAP.sub(_MARKED_GAP, code)
@@ -52,16 +61,6 @@ def _cells(exercise: Exercise, seed: str, lesson: str, part: Part | None) -> Ite
         if name in unchecked:
             yield _check_cell(exercise, name, unchecked.pop(name), part)
     yield from (_check_cell(exercise, task, checks, part) for task, checks in unchecked.items())
-
-
-def _lesson(exercise: Exercise, lesson: str) -> str:
-    """As read from the handout's top folder, where the answer is in cells and not in a module."""
-    path = exercise.stub.with_name("README.md")
-    lesson = lesson or (path.read_text("utf-8-sig") if path.exists() else f"# {exercise.title}")
-    lesson = re.sub(r"<!-- needs: .*\n*", "", lesson.replace("\r\n", "\n"))
-    lesson = re.sub(rf"(?m)^>>> from {exercise.stub.stem} import .*\n", "", lesson)
-    lesson = lesson.replace("../../source_data/", "source_data/")
-    return _RELATIVE_LINK.sub(f"](assignments/{exercise.id}/", lesson)
 
 
 def _pieces(stub: str) -> Iterator[tuple[str, str]]:

@@ -1,11 +1,20 @@
 """Sorts an answer's failures into causes, so that one fault is told and paid for once."""
 
+import re
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from loaderlab.checks.failure import GRAVITIES, AnswerRaised, CheckFailure, Gravity
 from loaderlab.checks.transcript import Transcript
 from loaderlab.runner.check import Check
+
+_SYNTAX = {
+    "missing-colon": "expected ':'",
+    "bad-indentation": "IndentationError|TabError",
+    "unpaired-bracket": "never closed|unmatched|does not match|unterminated",
+    "not-python": "SyntaxError",
+}
 
 
 @dataclass(eq=False)
@@ -29,6 +38,15 @@ class Cause:
     @property
     def gave_a_result(self) -> bool:
         return type(self.failure) is CheckFailure
+
+    def advice_in(self, advice: Mapping[str, str]) -> str:
+        """A file that is not Python gets advice on the very slip."""
+        if self.mistake == "cannot-import" and isinstance(self.failure, AnswerRaised):
+            said = self.failure.summary if self.failure.is_a(SyntaxError) else ""
+            for name, pattern in _SYNTAX.items():
+                if re.search(pattern, said) and name in advice:
+                    return advice[name]
+        return advice[self.mistake] if self.mistake else ""
 
     @property
     def signs(self) -> set[str]:

@@ -50,7 +50,7 @@ class Writer:
         elif first.gravity == "fatal" and self.by_cause and rule == first.check.rule:
             parts.append(f"A task that does none of its job earns at most {NO_JOB_DONE:.0%}.")
         gravity = graver(*(cause.gravity for cause in causes))
-        advice = self.advice[first.mistake] if first.mistake else ""
+        advice = first.advice_in(self.advice)
         return Finding(
             task=first.task,
             gravity="core" if gravity == "fatal" else gravity,

@@ -168,7 +168,7 @@ class Runner:
         if failure.status == "not_started":
             verdict = _verdict(check, "not_started", printable(failure.detail))
             return replace(verdict, gravity=gravity)
-        advice = self._advice[cause.mistake] if cause.mistake else ""
+        advice = cause.advice_in(self._advice)
         message = f"{printable(cause.transcript.explain(failure))}\n{advice}".rstrip()
         verdict = _verdict(check, failure.status, message, cause.mistake, advice)
         return replace(verdict, gravity=gravity)

@@ -106,6 +106,10 @@ class Host:
             if self.last_error:
                 return
 
+    @property
+    def answer_names(self) -> dict[str, Any]:
+        return self._names.get("answer", {})
+
     def is_answer(self, frame: FrameType) -> bool:
         """Whether the student wrote this code: in their file, or in a notebook's cell."""
         return frame.f_code.co_filename == self._path or "get_ipython" in frame.f_globals
