@@ -59,7 +59,7 @@ balanced = DatasetContract(
         }, gravity="core"),
         Kind("odd_labels", ODD, {FROM_ZERO: [*map(over, ODD_LISTS)]}, follows=["any_sizes"]),
         kinds.bases("base", gravity="core"),
-        Kind("any_label_source", "a label is the y that reading gives, in any base", {
+        Kind("any_label_source", "a label is the y that reading the base gives", {
             FROM_ZERO: [over(torch.tensor(labels)) for labels in ODD_LISTS],
             "looks-through-subset": [
                 Vary("base", lambda base: kinds.nested_subset(tensor_labels()(base)))],
