@@ -31,7 +31,7 @@ count = Contract(
     inputs=[*both_ways((5, 2), (4, 2), (7, 4), (5, 4)),
             st.builds(counting, st.integers(10, 40), st.integers(2, 9), st.booleans())],
     expected=lambda n, batch_size, drop_last: n // batch_size if drop_last else -(-n // batch_size),
-    says={"values": "the count is the loader's length"},
+    says={"values": "the count is a DataLoader's length"},
     diagnoses={"value": "batches-miscounted", "type": "not-an-int"},
     kinds=[Kind("any_size", "n may be 0, below batch_size, or large",
                 {"batches-miscounted": both_ways((0, 1), (0, 3), (1, 1), (1, 2), (50_001, 1000))})],
@@ -71,7 +71,7 @@ loaders = Contract(
     kinds=[
         Kind("any_size", "either dataset may be smaller than a batch, or large",
              [loading(1, 1, 1), loading(2, 5, 3), loading(7, 5, 1), loading(203, 203, 50)]),
-        Kind("any_base", "either may be any dataset", {"looks-through-subset": [
+        Kind("any_base", "train and val may be any datasets", {"looks-through-subset": [
             Vary(name, as_base(kinds.subset)) for name in ("train", "val")]}, gravity="core"),
     ],
     rules=[shared.unchanged.using(inputs=AS_LISTS), shared.keywords],
@@ -353,7 +353,7 @@ pipeline = Contract(
         kinds.paths("csv_path"),
     ],
     rules=[shared.keywords,
-           errors.of_file("a number that cannot be read raises an error", DAMAGED)],
+           errors.of_file("a damaged number, such as 1.2.3, raises an error", DAMAGED)],
 )  # fmt: skip
 
 
@@ -624,7 +624,7 @@ def houses():
     "core", houses(), follows=["make_loaders", "train_epoch", "evaluate", "standardized", "form"]
 )
 def learns(case):
-    """trained with your loop on your loaders, a linear model gets near the noise floor"""
+    """with your train_epoch and evaluate, a linear model gets near the noise floor"""
     answer, (train, val) = case.answer, unpack(case.result)
     model, loss_fn = answer.probe.linear(torch.zeros(1, 2)), answer.probe.loss("MSELoss")
     optimizer = answer.probe.sgd(model, {"lr": 0.05})
