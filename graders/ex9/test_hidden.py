@@ -125,7 +125,7 @@ images = DatasetContract(
         folder_kind("sizes", "an image may have any size", SIZES),
         folder_kind("modes", "grey, palette and RGBA images are converted to RGB",
                     {"not-converted": MODES}, gravity="core"),
-        folder_kind("exif", "an image is not turned",
+        folder_kind("exif", "an image is not turned by its EXIF orientation",
                     {"image-turned": [one(picture(1, 2, 3), "cat/a.jpg", exif=TURNED)]}),
         folder_kind("empty_class", "an empty folder is a class too",
                     {"empty-class-dropped": [holding("ant/", A, "dog/")]}),
@@ -136,7 +136,7 @@ images = DatasetContract(
         folder_kind("links", "a link counts under its own name, in its own folder",
                     {"link-resolved": LINKS}, follows=["ignored", "names"]),
         Kind("paths", "the root may be a str", {"path-form": [as_name(""), as_name("/")]}),
-        Kind("transform", "the transform's result for x takes its place",
+        Kind("transform", "with a transform, the sample holds its result in place of x",
              {"transform-misapplied": [Vary("transform", transforms.adding(100))]}, gravity="core"),
         transforms.any_transform(falsy=False, follows=["transform"], crossed=False),
     ],
@@ -239,7 +239,7 @@ PLAIN = [
     inputs=ORDERS,
     crossed=False,
     follows=["length", "order", "names"],
-    text="names are ordered as sorted orders strings, capitals, digits and all",
+    text="names are in the order that sorted gives strings, also with capitals and digits",
 )
 @images.rule("core", inputs=PLAIN, crossed=False, follows=["length"])
 def order(case):

@@ -2,6 +2,7 @@
 
 MISTAKE = "file-position-shared"
 GRAVITY = "core"
+HIDDEN_BECAUSE = "Workers mix up rows only when they race, so no plain example shows it every time."
 
 
 class _MappedFile:
