@@ -89,7 +89,7 @@ def to_split(count, fractions, seed=1, features=1):
 
 shares = st.sampled_from([[0.5, 0.5], [0.75, 0.25], [0.25, 0.75], [0.25, 0.5, 0.25]])
 splits = st.builds(to_split, st.integers(20, 30), shares, st.integers(1, 9999))
-ANY_FRACTIONS = Kind("any_fractions", "the fractions may be one or many, tiny, or rounded", {
+ANY_FRACTIONS = Kind("any_fractions", "there may be one fraction or many, even tiny ones", {
     "sum-rounded": [to_split(10, [0.7, 0.2, 0.1]), to_split(20, [0.2, 0.7, 0.1])],
     None: [to_split(3, [1.0]), to_split(6, [0.9, 0.05, 0.05]), to_split(39, [0.125] * 8)],
 })  # fmt: skip
@@ -101,7 +101,8 @@ split = Contract(
     "split_dataset", id="split", points=8,
     inputs=[to_split(5, [0.5, 0.5]), to_split(7, [0.5, 0.25, 0.25]), to_split(20, [0.2, 0.8]),
             splits],
-    kinds=[ANY_FRACTIONS, Kind("any_size", "rows may be many", SIZES, follows=["any_fractions"]),
+    kinds=[ANY_FRACTIONS, Kind("any_size", "the dataset may have many rows", SIZES,
+                               follows=["any_fractions"]),
            kinds.bases("dataset", gravity="core"), kinds.seeds()],
     rules=[seeded.seed.using(inputs=HALVES), seeded.global_state, *shared.FUNCTION],
 )  # fmt: skip
@@ -214,7 +215,8 @@ def repeating(samples):
 
 def any_base(name):
     inputs = {"assumes-tensor-dataset": [Vary(name, doubling)]}
-    subclass = Kind("subclass", "a sample is what indexing gives", inputs, follows=["any_base"])
+    rule = "the samples are what indexing gives, whatever the dataset stores"
+    subclass = Kind("subclass", rule, inputs, follows=["any_base"])
     return kinds.bases(name, gravity="core"), subclass
 
 
@@ -247,7 +249,7 @@ stats = Contract(
 
 @stats.rule("core", follows=["values", "unchanged"], once=True)
 def afresh(case):
-    """fitting remembers nothing"""
+    """each call fits the data as it is then, and remembers nothing of earlier calls"""
     data = case.answer.put("data", case.dataset)
     case.call(dataset=data)
     case.answer.probe.set_item(data, 0, changed := tuple(part + 40 for part in case.dataset[0]))
@@ -314,7 +316,7 @@ undo = Contract(
     says={"values": "a batch (B, 1) comes back in the original units"},
     looks_like={"undone-in-wrong-order": lambda y, stats: (y + stats[2]) * stats[3],
                 "feature-stats-used": lambda y, stats: y * stats[1] + stats[0]},
-    kinds=[Kind("any_input", "any batch and any scale work", [to_undo(*b) for b in ODD_BATCHES])],
+    kinds=[Kind("any_input", "any batch size and scale work", [to_undo(*b) for b in ODD_BATCHES])],
 )  # fmt: skip
 
 
@@ -430,7 +432,7 @@ SPOILT = [to_split(8, [0.5, 0.25, 0.25], features=2), with_constant(5.0)[0]]
 
 @prepare.rule("core", follows=["values", "same_split", "constant"], inputs=SPOILT, crossed=False)
 def no_leak(case):
-    """a row outside the first part has no effect on it"""
+    """a row outside the first part has no effect on the first part"""
     answer, table = case.answer, as_table(case.dataset).float()
     spoilt = [pairs(table + 1e6 * row[:, None]) for row in torch.eye(len(table))]
     parts, raw = prepared(case), case.noted["raw"] or [[]]  # a dataset may hide some of its rows
