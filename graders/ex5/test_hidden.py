@@ -118,7 +118,7 @@ def independent(case):
     "edge", follows=["samples", "independent", "any_transform", "any_sample"], once=True
 )
 def stacked(case):
-    """one of them may wrap another"""
+    """one TransformDataset may wrap another"""
     inner = case.call(transform=giving(5))  # additions alone cannot tell first from last
     expect.samples(
         case.call(base=inner), [(105, y) for _, y in case.base], wrong_value="base-unwrapped"
@@ -432,7 +432,7 @@ filter_task = DatasetContract(
 
 @filter_task.rule("edge", follows=["any_base"], crossed=False)
 def loads(case):
-    """construction loads each sample once"""
+    """the constructor loads each sample of the base exactly once"""
     case.call(base=(base := case.answer.outside.base(case.base)))
     if (seen := sorted(base.loads)) != [*range(len(case.base))]:
         expect.fail(f"that loaded samples {show(seen)}, expected each once", "loads-not-once")
@@ -477,7 +477,7 @@ split_task = Contract(
     "split_and_augment", id="split", points=8,
     inputs=[splitting([2, 0], [3, 1], 4), splitting([0, 2, 3], [5, 1, 4])],
     kinds=[
-        Kind("any_positions", "positions may be repeated, shared or none",
+        Kind("any_positions", "the lists may be empty, repeat positions or share them",
              {"positions-wrong": [splitting(*lists) for lists in ODD_POSITIONS]}),
         *(replace(kind, follows=BUILT_ON) for kind in any_base("dataset")),
         transforms.any_transform("augment", follows=BUILT_ON, crossed=False),
@@ -506,13 +506,13 @@ def expect_positions(part, indices):
 
 @split_task.result("core")
 def positions(case):
-    """val holds exactly its positions, in that order"""
+    """val holds exactly the positions in val_indices, in that order"""
     expect_positions(two_parts(case.result)[1], case.val_indices)
 
 
 @split_task.result("core", follows=["positions"])
 def val(case):
-    """val is as the dataset gives it"""
+    """val's samples are as the dataset gives them, and are not augmented"""
     wanted = pick(case.dataset, case.val_indices)
     augmented = {"validation-augmented": lambda i: transformed(wanted, case.augment)[i]}
     expect_part(case, 1, wanted, looks_like=augmented)
@@ -520,7 +520,7 @@ def val(case):
 
 @split_task.result("core", follows=["positions", *BUILT_ON])
 def train(case):
-    """train holds exactly its positions, and each x goes through augment"""
+    """train holds exactly the positions in train_indices, in order, and each x is augmented"""
     expect_positions(two_parts(case.result)[0], case.train_indices)
     wanted = transformed(pick(case.dataset, case.train_indices), case.augment)
     expect_part(case, 0, wanted, wrong_value="transform-misapplied")
