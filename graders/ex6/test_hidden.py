@@ -43,7 +43,7 @@ cache = DatasetContract(
     diagnoses=dict.fromkeys(["type", "shape", "dtype"], "sample-altered"),
     looks_like={"wrong-length": [lambda **_: 0, lambda base, max_items=0: max_items or len(base)]},
     kinds=[
-        Kind("any_size", "the base may be empty, and max_items may be left out or be larger",
+        Kind("any_size", "the base may be empty, and max_items may be left out or exceed len(base)",
              {"valid-limit-rejected": [over("a", limit=5), over(limit=1), {"base": ["a"]}]}),
         Kind("any_sample", "a sample may be any nesting of tuples, lists and dicts",
              [*map(over, NESTED + ODD), over(NESTED[0], limit=1),
@@ -131,7 +131,7 @@ def test_no_limit(answer):
 
 @check(follows=[*BASICS, "any_sample"])
 def test_always_cached(answer):
-    """None, zero and empty samples are cached too, as are a list's, and thousands of samples"""
+    """it also caches None, zero and empty samples, a list's samples, and thousands of samples"""
     for sample, limit in product(FALSY, (None, 2)):
         ds, base = build(answer, limit, [sample])
         with expect.blame("empty-sample-reloaded"):
@@ -149,7 +149,7 @@ def test_always_cached(answer):
 
 @check(gravity="core", follows=BASICS)
 def test_limit(answer):
-    """it holds max_items samples, and no more"""
+    """with a limit, it has room for exactly max_items samples"""
     for limit in (2, 3, 1, 30, 300):
         ds, base = build(answer, limit, range(limit + 1), answer.probe.Base if limit > 30 else None)
         answer.probe.sweep(ds, 0, limit), answer.probe.sweep(ds, 0, limit)
