@@ -1,4 +1,4 @@
-"""Random terms, against a model: a student's newest work counts, as of its first handing in."""
+"""Random terms, against a model: a student's newest work counts, as of when it last changed."""
 
 import random
 from contextlib import suppress
@@ -21,7 +21,8 @@ def expected(seen, bonus):
     if not worked:
         return 0
     source = worked[max(worked)]
-    days_late = min(day for day in worked if worked[day] == source) - 1
+    changed = max((day for day in worked if worked[day] != source), default=0)
+    days_late = min(day for day in worked if day > changed) - 1
     return round((SCORES[source] + bonus) * (1 - days_late / 10), 2)
 
 

@@ -99,7 +99,7 @@ class History:
 
     @property
     def dated_by(self) -> Attempt:
-        """The attempt whose time decides lateness. Handing in the same code again costs nothing."""
+        """The attempt whose time decides lateness. Handing in the latest code again is free."""
         own = self[self.counting]
         if not own.submitted:
             earlier = (each for each in self.attempts[: self.counting] if not each.is_stub)
@@ -107,7 +107,9 @@ class History:
         # Of two files with one time, the second came with a worksheet that was out of date.
         firsts = {each.time: each for each in reversed(self.attempts) if each.submitted}.values()
         same = [a for a in firsts if a.source == own.source and (own.is_draft or not a.is_draft)]
-        return min([own, *same], key=lambda each: each.time)
+        others = (a for a in firsts if a.source != own.source and not (a.is_stub or a.is_draft))
+        since = max((a.time for a in others if a.time < own.time), default=_NEVER)
+        return min([own, *(a for a in same if a.time > since)], key=lambda each: each.time)
 
     @property
     def rests_on_order_seen(self) -> bool:
