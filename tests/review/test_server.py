@@ -140,3 +140,31 @@ def test_the_adjustments_outrank_an_override_and_say_so(graded, client):
 
 def test_a_folder_without_results_is_refused(tmp_path):
     assert "holds no results" in refusal("review", tmp_path)
+
+
+def test_rows_that_change_nothing_are_reported(graded, client):
+    graded.write("grades/marks.csv", "student,assignment,criterion,points\n2,ex1,override,1\n")
+    real = next(iter(causes_in(graded)))
+    rows = f"hw/ex1,{real}x,0\nhw/ex1,{real},1\n"
+    graded.write("grades/causes.csv", f"exercise,cause,cost\n{rows}")
+    page = client.get("/secret/report.html").text
+    assert ("override of ex1 in marks.csv changes nothing" in page, f"{real}x" in page) == (
+        True,
+        True,
+    )
+    attention = graded.homework("hw", graded.files).attention
+    (idle,) = attention["Rows of causes.csv that change nothing"]
+    assert idle.text.startswith(f"Row 2: nobody has '{real}x'.")
+
+
+def causes_in(term):
+    desk = Desk(term.out)
+    with desk.opened():
+        return [cause for _, cause in desk.overview.causes]
+
+
+def test_a_comment_with_a_lone_carriage_return_is_read_back(graded, client):
+    body = change("comments", exercise="hw/ex1", line="1", comment="a\rb")
+    assert save(client, body).status_code == 200
+    graded.homework("hw", graded.files)
+    assert [c.text for c in Gradebook(graded.out).load("2").comments["hw/ex1"]] == ["a\rb"]

@@ -26,6 +26,7 @@ def with_final_grades(record: Record, course: Course | Terms, adjustments: Adjus
         left -= grade.slip_days
         grade = replace(grade, overridden=_overridden(result, grade, record.standings.get(name)))
         doubts = [*clashes, *_outdated(record, name), *_doubts(record, name, grade)]
+        doubts += _idle_overrides(record, name)
         if due and adjustment.days_late is None and grade.override is None:
             doubts += _other_lateness(result, due, course.late)
             doubts += _better_on_time(record, name, grade, due, course.late, adjustment)
@@ -45,6 +46,15 @@ def _with_override(
         return adjustment, [clash]
     comment = "\n".join(filter(None, [adjustment.comment, mark.comment]))
     return replace(adjustment, override=mark.points, comment=comment), []
+
+
+def _idle_overrides(record: Record, name: str) -> list[str]:
+    return [
+        f"The override of {part} in marks.csv changes nothing, as {part} is graded within {name}. "
+        f"Name {name} in that row."
+        for part in record.slots(name)
+        if part in record.marks and part not in record.exercises
+    ]
 
 
 def _outdated(record: Record, name: str) -> list[str]:

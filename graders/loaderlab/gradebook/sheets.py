@@ -68,10 +68,13 @@ class Dialect:
 
     def write(self, lines: Iterable[Iterable[str]]) -> str:
         """A cell that a spreadsheet would run as a formula gets a leading apostrophe."""
-        text = io.StringIO()
-        writer = csv.writer(text, delimiter=self.delimiter, lineterminator=self.newline)
-        writer.writerows([f"'{c}" if _FORMULA.match(c) else c for c in line] for line in lines)
-        return "\ufeff" * self.byte_order_mark + text.getvalue()
+        written = ["\ufeff" * self.byte_order_mark]
+        for line in lines:
+            text = io.StringIO()  # csv quotes only the line breaks that end its rows, so both do
+            writer = csv.writer(text, delimiter=self.delimiter, lineterminator="\r\n")
+            writer.writerow(f"'{c}" if _FORMULA.match(c) else c for c in line)
+            written += text.getvalue().removesuffix("\r\n"), self.newline
+        return "".join(written)
 
 
 @dataclass(frozen=True)

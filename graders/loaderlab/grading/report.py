@@ -10,7 +10,9 @@ from loaderlab.course.model import Course
 from loaderlab.errors import UserError
 from loaderlab.gradebook.adjustments import Adjustments
 from loaderlab.gradebook.final_grades import with_final_grades
+from loaderlab.gradebook.mark_files import header
 from loaderlab.gradebook.record import Record
+from loaderlab.gradebook.sheets import read_columns
 from loaderlab.gradebook.store import Gradebook, read_json, write_whole
 from loaderlab.gradebook.totals import with_totals
 from loaderlab.reports.overview import Item, Overview
@@ -95,6 +97,8 @@ def write_feedback(book: Gradebook, record: Record) -> None:
 
 def write_overview(book: Gradebook, overview: Overview) -> None:
     overview.add_strays(book.strays)
+    if (causes := book.folder / "causes.csv").exists():
+        overview.add_idle_rulings(read_columns(causes, header("causes")))
     overview.likeness = stored_likeness(book)
     write_whole(book.report, report_page(overview))
 

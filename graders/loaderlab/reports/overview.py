@@ -6,8 +6,10 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
 from loaderlab.course.assignment import column_of
+from loaderlab.course.settings import nearest
 from loaderlab.gradebook.record import Record
 from loaderlab.gradebook.sentences import counting
+from loaderlab.gradebook.sheets import Row
 from loaderlab.reports import concerns
 from loaderlab.reports.concerns import Item as Item
 from loaderlab.reports.digest import Digest, Seen, digest_of
@@ -101,6 +103,7 @@ class Overview:
         self._faultless: Counter[str] = Counter()
         self._untimed: Counter[str] = Counter()
         self._unmarked: Counter[tuple[str, str]] = Counter()
+        self._found: dict[str, set[str]] = defaultdict(set)  # every cause, by slot
         self._rates: dict[tuple[str, str], CheckRate] = {}
         self._items: dict[str, list[Item]] = defaultdict(list)
         self._items["Files not graded"] = [Item(None, f"{text}.") for text in unassigned]
@@ -127,6 +130,8 @@ class Overview:
             if grade.has_rubric and not grade.is_missing:
                 self.marking[grade.name][student] = grade.needs_marking
         self._count_checks(digest)
+        for seen in digest.seen:
+            self._found[seen.slot.casefold()].add(seen.cause)
         for seen in (seen for seen in digest.seen if seen.finding.started):
             new = Mistake(
                 seen.slot, seen.finding.mistake or seen.cause, seen.finding.advice, seen.example
@@ -137,6 +142,14 @@ class Overview:
 
     def add_strays(self, sentences: list[str]) -> None:
         self._items["Stray files among the results"] = [Item(None, text) for text in sentences]
+
+    def add_idle_rulings(self, rows: list[Row]) -> None:
+        items = self._items["Rows of causes.csv that change nothing"] = []
+        for row in rows:
+            cause, found = row["cause"], sorted(self._found[row["exercise"].casefold()])
+            if cause not in found:
+                hint = f" {nearest(cause, found)}" if found else ""
+                items.append(Item(None, f"Row {row.number}: nobody has {cause!r}.{hint}"))
 
     def label(self, student: str) -> str:
         """With the id, where two students have one name."""
