@@ -156,6 +156,102 @@ def test_a_group_shares_its_files_and_is_held_if_its_grades_would_differ(term, c
     assert scores(canvas)[2:] == [10, 8]
 
 
+@pytest.mark.parametrize("syncs_between", [False, True])
+def test_a_groups_attempts_are_merged_whoever_uploaded_them(term, canvas, syncs_between):
+    canvas.assignment["group_category_id"] = 5
+    for user in (103, 104):
+        canvas.submissions[user]["group"] = {"id": 7, "name": "Team"}
+    canvas.submit(103, {"tiny.py": RIGHT})
+    if syncs_between:
+        term.sync("")
+    canvas.submit(104, {"tiny.py": RIGHT}, "2020-01-04T11:00:00Z")
+    canvas.submit(104, {"notes.pdf": "x"}, "2020-01-05T11:00:00Z")
+    term.sync("")
+    assert (scores(canvas)[2:], term.sync("").changes) == ([10, 10], [])
+
+
+def test_a_grade_of_ours_is_cleared_once_its_override_is_undone(term, canvas):
+    term.adjust("103,hw,,,15")
+    term.sync("")
+    term.adjust()
+    assert heading(term.sync(""), "is cleared") == ["103"]
+    assert (scores(canvas), term.sync("").changes) == ([10, 8, None, None], [])
+    assert "taken back" in canvas.comments(103)[-1]
+
+
+def test_a_zero_of_ours_stays_until_time_is_extended_or_something_is_handed_in(term, canvas):
+    term.sync("", zero_missing=True)
+    assert heading(term.sync(""), "their grade stays") == ["103", "104"]
+    canvas.set_due(FUTURE, [101, 103])
+    canvas.submit(104, {}, kind="online_text_entry")
+    term.sync("", zero_missing=True)
+    assert (scores(canvas), term.sync("", zero_missing=True).changes) == ([10, 8, None, None], [])
+
+
+def test_zero_missing_works_when_nobody_has_handed_in(term, canvas):
+    for user in (101, 102):
+        del canvas.submissions[user]
+    term.sync("", zero_missing=True)
+    assert scores(canvas) == [0, 0]
+
+
+def test_an_excusal_of_ours_can_be_undone(term, canvas):
+    term.adjust("101,hw,,yes,", "103,hw,,yes,")
+    term.sync("")
+    assert (scores(canvas), term.sync("").changes) == (["EX", 8, "EX", None], [])
+    term.adjust()
+    term.sync("")
+    assert scores(canvas) == [10, 8, None, None]
+
+
+def test_a_teachers_grade_stays_theirs_though_it_once_equalled_ours(term, canvas):
+    canvas.grade(101, 10)
+    term.sync("")
+    canvas.grade(102, 10)
+    term.adjust("102,hw,,,15")
+    term.sync("")
+    term.adjust()
+    canvas.submit(101, {"tiny.py": WRONG}, "2020-01-01T11:00:00Z")
+    assert heading(term.sync(""), "changed in the LMS") == ["101", "102"]
+    assert scores(canvas)[:2] == [10, 10]
+
+
+def test_a_student_without_a_due_date_waits_for_the_class(term, canvas):
+    canvas.set_due(FUTURE)
+    canvas.set_due(None, [102])
+    term.sync("")
+    assert (scores(canvas)[1], "any number" in canvas.comments(102)[0]) == (None, False)
+    canvas.assignment["due_at"] = "2019-01-01T12:00:00Z"
+    term.sync("")
+    assert scores(canvas)[1] == 8
+
+
+def test_new_hidden_checks_do_not_repeat_a_public_comment(term, canvas):
+    canvas.set_due(FUTURE)
+    term.sync("")
+    hidden = term.root / "graders/ex1/test_hidden.py"
+    hidden.write_text(f"{hidden.read_text()}\nX = 1\n")
+    assert (term.sync("").changes, len(canvas.comments(101))) == ([], 1)
+    assert term.sync("", confirm=False).changes == []
+
+
+def test_going_back_to_earlier_code_is_dated_by_its_return(term, canvas):
+    canvas.submit(101, {"tiny.py": WRONG}, "2020-01-01T11:00:00Z")
+    canvas.submit(101, {"tiny.py": RIGHT}, "2020-01-05T11:00:00Z")
+    canvas.submit(101, {"tiny.py": RIGHT}, "2020-01-08T11:00:00Z")
+    term.sync("")
+    assert scores(canvas)[0] == 6
+
+
+def test_plain_http_goes_through_no_proxy(term, canvas, monkeypatch):
+    with running_canvas([]) as proxy:
+        for variable in ("no_proxy", "NO_PROXY"):
+            monkeypatch.delenv(variable, raising=False)
+        monkeypatch.setenv("http_proxy", proxy.site)
+        term.sync("")
+    assert (proxy.requests, scores(canvas)[0]) == ([], 10)
+
+
 @pytest.mark.parametrize("step", range(16))
 def test_a_run_that_loses_the_network_at_any_request_resumes_with_nothing_doubled(
     term, canvas, step

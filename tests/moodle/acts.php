@@ -193,6 +193,16 @@ function act_submit(
         'attempt' => (int) $row->attemptnumber];
 }
 
+function act_remove_submission(int $cmid, int $user): void {
+    if (!visit($cmid, $user)->remove_submission($user)) {
+        throw new Exception('Moodle refused the removal');
+    }
+}
+
+function act_turn_on_feedback(int $cmid, string $type): void {
+    visit($cmid)->get_feedback_plugin_by_type($type)->enable();
+}
+
 function act_extend(int $cmid, int $user, int $until): void {
     if (!visit($cmid)->save_user_extension($user, $until)) {
         throw new Exception('Moodle refused the extension');
@@ -236,6 +246,14 @@ function act_teacher_grades(
         $form["files_{$user}_filemanager"] = draft($files);
     }
     $assign->save_grade($user, (object) $form);
+}
+
+/** "Set marking workflow state" in the grading table, which saves no grade. */
+function act_release(int $cmid, int $user): void {
+    $assign = visit($cmid);
+    $flags = $assign->get_user_flags($user, true);
+    $flags->workflowstate = ASSIGN_MARKING_WORKFLOW_STATE_RELEASED;
+    $assign->update_user_flags($flags);
 }
 
 function act_gradebook_override(int $cmid, int $user, float $grade): void {

@@ -156,6 +156,83 @@ def test_a_marking_workflow_holds_grades_until_the_teacher_releases_them(moodle,
     assert hw.grades() == [100, None, None, None]
 
 
+def test_overrides_are_read_again_before_a_grade_or_a_zero_goes_out(moodle, term):
+    term.change('["ex1"]', '["ex1"]\ndue = 2020-09-13 12:26:40Z')
+    hw = assignment(moodle)
+    hw.submit(1, WRONG)
+    hw.submit(3, RIGHT, DUE + 3 * DAY)
+    term.sync(hw.address, confirm=False)
+    for student, due in [(1, FUTURE), (2, FUTURE), (3, 0)]:
+        hw.act("override", student, duedate=due)
+    assert listed(term.sync(hw.address, zero_missing=True), "given 0") == [4]
+    seen = hw.act("seen", 1)
+    assert ("public checks" in seen["comment"], "any number" in seen["comment"]) == (True, False)
+    assert hw.grades() == [None, None, 100, 0]
+    hw.act("extend", 4, until=FUTURE)
+    assert listed(term.sync(hw.address, zero_missing=True), "is cleared") == [4]
+    assert hw.act("seen", 4)["grade"] is None
+    steps, again = len(moodle.steps), term.sync(hw.address, zero_missing=True)
+    assert (again.changes, abs(len(moodle.steps) - steps)) == ([], 8)
+
+
+def test_a_team_waits_for_an_override_that_one_member_got_since_the_last_round(moodle, term):
+    hw = assignment(moodle, {"A": [1, 2], "B": [3, 4]}, teamsubmission=1)
+    hw.submit(1, WRONG)
+    term.sync(hw.address, confirm=False)
+    hw.act("override", 2, duedate=FUTURE)
+    changes = term.sync(hw.address).changes
+    assert [change.rpartition(": ")[2] for change in changes] == ["public feedback"] * 2
+
+
+def test_new_work_waits_for_a_new_release_and_a_release_during_a_run_stays(moodle, term):
+    hw = assignment(moodle, markingworkflow=1)
+    hw.submit(1, WRONG)
+    hw.submit(2, WRONG)
+    term.sync(hw.address)
+    hw.act("teacher_grades", 1, grade=80, comment="<p>Fine.</p>", workflowstate="released")
+    hw.submit(1, RIGHT, DUE + 60)
+    term.adjust("student2@example.com,hw,,,15")
+
+    def release(step):
+        if step.stage == "sending" and "Student 1" in str(step):
+            hw.act("release", 2)
+
+    assert listed(term.sync(hw.address, progress=release), "New work came") == [1]
+    assert [hw.act("seen", student)["grade"] for student in (1, 2)] == [None, 100]
+    term.adjust("student1@example.com,hw,,,15", "student2@example.com,hw,,,15")
+    assert listed(term.sync(hw.address), "comment cannot be kept") == [1]
+
+
+def test_a_teachers_file_over_the_upload_limit_holds_back_one_student(moodle, term):
+    hw = assignment(moodle)
+    hw.submit(1, WRONG)
+    hw.submit(2, RIGHT)
+    hw.act("teacher_grades", 1, grade=80, files={"scan.pdf": "x" * 3_000_000})
+    done = term.sync(hw.address)
+    assert (listed(done, "upload limit"), done.unfinished) == ([1], True)
+    assert hw.act("seen", 2)["grade"] == 100
+
+
+def test_feedback_arrives_once_it_is_turned_on(moodle, term):
+    hw = assignment(moodle, comments=False, feedback_files=False)
+    hw.submit(1, WRONG)
+    term.sync(hw.address)
+    for kind in ("comments", "file"):
+        hw.act("turn_on_feedback", type=kind)
+    term.sync(hw.address)
+    seen = hw.act("seen", 1)
+    assert ("Twice a number" in seen["comment"], [*seen["files"]]) == (True, [PAGE])
+
+
+def test_work_that_was_removed_is_listed_and_gets_no_grade(moodle, term):
+    hw = assignment(moodle)
+    hw.submit(1, RIGHT)
+    term.sync(hw.address, confirm=False)
+    hw.act("remove_submission", 1)
+    assert listed(term.sync(hw.address, zero_missing=True), "was removed") == [1]
+    assert hw.grades() == [None, 0, 0, 0]
+
+
 @pytest.mark.parametrize(
     ("settings", "name"),
     [

@@ -105,7 +105,7 @@ class Canvas(HTTPServer):
             return unusual
         if request.command == "PUT":
             user = int(address.path.removeprefix(f"{SUBMISSIONS}/"))
-            return self.put(user, dict(parse_qsl(body.decode())))
+            return self.put(user, dict(parse_qsl(body.decode(), True)))
         if request.command == "POST":
             number = next(self._ids)
             params = {"success_url": f"{self.site}/api/v1/files/{number}"}
@@ -141,7 +141,8 @@ class Canvas(HTTPServer):
         if file and file not in self._confirmed:
             return 401, {}, {}
         if "submission[posted_grade]" in form:
-            self.grade(user, float(form["submission[posted_grade]"]))
+            posted = form["submission[posted_grade]"]
+            self.grade(user, float(posted) if posted else None)
         if form.get("submission[excuse]") == "true":
             submission.update(score=None, entered_score=None, excused=True)
         if text := form.get("comment[text_comment]"):

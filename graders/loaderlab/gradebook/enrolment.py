@@ -52,7 +52,8 @@ def enrol(
     _adopt_records(people, students)
     if not is_moodle:
         files = _owners(download, people)
-    if roster and not any(files.get(person) or people[person] for person in roster):
+    is_matched = any(files.get(person) or people[person] for person in roster)
+    if roster and download.students and not is_matched:
         raise UserError(
             f"No id in the roster matches a submission, such as {min(download.students)!r}. "
             "Use the roster or worksheet of this course and assignment."

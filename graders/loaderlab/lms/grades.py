@@ -65,7 +65,7 @@ def out_of(grade: Grade, points: float) -> str:
     return "excused" if grade == EXCUSED else f"{grade:g} of {points:g}"
 
 
-def as_text(grade: Grade, like: str = "") -> str:
+def as_text(grade: float | str, like: str = "") -> str:
     """With the decimal mark of the number `like`, and never a thousands separator."""
     if isinstance(grade, str):
         return grade

@@ -2,11 +2,15 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
-from datetime import datetime
-from typing import Protocol
+from datetime import datetime, timezone
+from typing import Final, Literal, Protocol
 
 from loaderlab.gradebook.people import Person
 from loaderlab.lms.grades import Grade
+
+BLANK: Final = ""  # in a grade's place, it clears the one that is there
+NewGrade = Grade | Literal[""] | None
+NEVER = datetime(9000, 1, 1, tzinfo=timezone.utc)
 
 
 class HeldBack(Exception):
@@ -44,13 +48,14 @@ class Seat:
     held: str = ""  # why nothing can be sent
     wants_grade: bool = False  # it still shows as needing one
     signatures: Collection[str] = ()  # of our comments on this attempt
+    is_emptied: bool = False  # any work that it once had was removed
 
 
 @dataclass(frozen=True)
 class Letter:
     """What one student should get. A grade of None, or an empty text, leaves what is there."""
 
-    grade: Grade | None
+    grade: NewGrade
     text: str
     page: str = ""
 
@@ -67,6 +72,7 @@ class Terms:
     replaces_comments: bool = False  # or else it adds them
     takes_excusals: bool = True
     shows_comments: bool = True  # at once, without a teacher's release
+    drops: Collection[str] = ()  # the kinds of feedback that are turned off
 
 
 class Site(Protocol):
@@ -74,6 +80,9 @@ class Site(Protocol):
     terms: Terms
 
     def seats(self, known: Collection[str]) -> list[Seat]: ...
+
+    def reread_due(self, seats: list[Seat]) -> bool:
+        """Brings due times that may be out of date up to date, and says whether any moved."""
 
     def download(self, file: RemoteFile) -> bytes: ...
 
@@ -93,3 +102,4 @@ class Sent:
 INTERRUPTED = "interrupted"  # the trace of a send whose outcome is not known
 CHANGED_MEANWHILE = "Changed in the LMS during this run, so left for the next"
 REFUSED = "Refused by the LMS, as in a closed grading period"
+NOT_TAKEN = "The LMS did not take one of their feedback files, as when it is over the upload limit"

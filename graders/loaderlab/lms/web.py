@@ -38,6 +38,8 @@ class Patient(HTTPAdapter):
 
     def send(self, request: Any, *args: Any, **options: Any) -> Response:
         options["timeout"] = self._timeout
+        if request.url.startswith("http://"):  # a proxy would read the token
+            options["proxies"] = {}
         for wait in self._waits:
             reply = super().send(request, *args, **options)
             # Followed, a PUT would turn into a GET and seem to succeed, or carry its token off.

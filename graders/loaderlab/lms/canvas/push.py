@@ -15,7 +15,7 @@ from loaderlab.lms.attention import REFUSED, AttentionList, label
 from loaderlab.lms.canvas.students import by_student, name_of
 from loaderlab.lms.comments import SIGNATURE, comment, signed, without_tags
 from loaderlab.lms.grades import EXCUSED, Grade, Grading, as_text, is_same
-from loaderlab.lms.site import HeldBack
+from loaderlab.lms.site import HeldBack, NewGrade
 
 _MAX_COMMENT = 10_000
 
@@ -92,7 +92,7 @@ def send(change: Change, assignment: Any, notices: AttentionList) -> bool:
     return True
 
 
-def grade_fields(grade: Grade | None) -> dict[str, Any]:
+def grade_fields(grade: NewGrade) -> dict[str, Any]:
     if grade is None:
         return {}
     if grade == EXCUSED:

@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from datetime import datetime, timedelta, timezone
+from dataclasses import replace
+from datetime import datetime, timedelta
 from typing import Any
 
 from loaderlab.errors import UserError
@@ -15,6 +16,7 @@ from loaderlab.lms.comments import without_tags
 from loaderlab.lms.grades import as_text
 from loaderlab.lms.site import (
     CHANGED_MEANWHILE,
+    NEVER,
     REFUSED,
     HeldBack,
     Letter,
@@ -26,7 +28,6 @@ from loaderlab.lms.site import (
 )
 
 _ATTEMPTS_READ = 10
-_NEVER = datetime(9000, 1, 1, tzinfo=timezone.utc)
 _TYPED = {"online_text_entry": "text.html", "online_url": "link.html"}  # as in Canvas's own zip
 _UNPOSTED = "this assignment posts manually, so students see nothing until you post its grades."
 _DEDUCTS = "Canvas deducts for lateness itself, so no penalty or slip day of course.toml applies."
@@ -72,9 +73,14 @@ class CanvasSite:
             seat.team = str((getattr(row, "group", None) or {}).get("id") or "")
             teams[seat.team].append(seat)
             seats.append(seat)
-        for seat in (seat for seat in seats if seat.team and not _has_files(seat)):
-            seat.uploads = next((s for s in teams[seat.team] if _has_files(s)), seat).uploads
+        for members in (members for team, members in teams.items() if team):
+            uploads = _merged(members)
+            for seat in members:
+                seat.uploads = uploads or seat.uploads
         return seats
+
+    def reread_due(self, seats: list[Seat]) -> bool:
+        return False  # each round reads them all
 
     def download(self, file: RemoteFile) -> bytes:
         return self._files.download(file.url, file.size)
@@ -87,7 +93,8 @@ class CanvasSite:
         with push.refusals(HeldBack(REFUSED)):
             now = self._assignment.get_submission(seat.user)
             # A group's grade may have come with another member's.
-            unchanged = seat.grade, seat.grade if letter.grade is None else as_text(letter.grade)
+            shared = letter.grade if self.terms.grades_teams_as_one else None
+            unchanged = seat.grade, seat.grade if shared is None else as_text(shared)
             if now.attempt != seat.attempt or _decided(now) not in unchanged:
                 raise HeldBack(CHANGED_MEANWHILE)
             if letter.text:
@@ -102,10 +109,10 @@ class CanvasSite:
     def _late_after(self, row: Any, due: datetime | None) -> datetime | None:
         """A teacher's ruling outranks the dates, and an override may lift the due date."""
         if self.terms.deducts_for_lateness or row.late_policy_status in ("none", "extended"):
-            return _NEVER
+            return NEVER
         if row.late_policy_status == "late" and (submitted := _time(row.submitted_at)):
             return submitted - timedelta(seconds=row.seconds_late or 0)
-        return _NEVER if self.terms.due and not due else None
+        return NEVER if self.terms.due and not due else None
 
 
 def _time(text: str | None) -> datetime | None:
@@ -117,8 +124,18 @@ def _decided(row: Any) -> str:
     return push.current_grade(row) if row.excused or row.grader_id is not None else ""
 
 
-def _has_files(seat: Seat) -> bool:
-    return any(upload.files for upload in seat.uploads[-1:])
+def _merged(members: list[Seat]) -> list[Upload]:
+    """Each member has the group's attempts, and may have only the files that they uploaded."""
+    every = sorted(
+        (upload for seat in members for upload in seat.uploads if upload.files),
+        key=lambda upload: (upload.submitted, upload.attempt),
+    )
+    merged: list[Upload] = []
+    for upload in every:
+        before = merged[-1] if merged else Upload(0, upload.submitted, [])
+        if [f.version for f in upload.files] != [f.version for f in before.files]:
+            merged.append(replace(upload, attempt=max(upload.attempt, before.attempt + 1)))
+    return merged[-_ATTEMPTS_READ:]
 
 
 def _uploads(row: Any) -> list[Upload]:

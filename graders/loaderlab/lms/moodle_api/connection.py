@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from requests import RequestException, Response, Session
 
 from loaderlab.errors import UserError
-from loaderlab.lms.site import HeldBack
+from loaderlab.lms.site import NOT_TAKEN, HeldBack
 from loaderlab.lms.web import NOT_FETCHED, RERUN, SITE, Patient, Unreachable, body_of, token_in
 
 TOKEN_VARIABLE = "MOODLE_TOKEN"
@@ -72,11 +72,12 @@ class Connection:
             reply = self._session.post(
                 f"{self._site}/webservice/upload.php", form, files={"file_0": (name, data)}
             )
-            stored: Any = next(iter(_checked(reply, "upload.php")), {})
+            stored: Any = {}
+            if reply.status_code != 413:  # the web server's own limit
+                with suppress(MoodleError):
+                    stored = next(iter(_checked(reply, "upload.php")), {})
             if "itemid" not in stored:
-                raise MoodleError(
-                    f"Moodle did not take a feedback file ({stored.get('errortype')})."
-                )
+                raise HeldBack(NOT_TAKEN)
             area = stored["itemid"]
         return area
 

@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from datetime import datetime, timezone
 from pathlib import Path
@@ -19,6 +19,7 @@ from loaderlab.lms.moodle_api.settings import assignment_settings, own_user
 from loaderlab.lms.site import (
     CHANGED_MEANWHILE,
     INTERRUPTED,
+    NEVER,
     REFUSED,
     HeldBack,
     Letter,
@@ -31,7 +32,11 @@ from loaderlab.lms.site import (
 
 _PAGE = "/loaderlab-feedback.html"
 _RECHECK_SECONDS = 3600
-_WORKFLOW = 'grades wait as "Marking completed", and students see nothing until you release them.'
+_WORKFLOW = (
+    'grades for new work wait as "Marking completed", and students see nothing of them until you '
+    "release them. A change to a released grade for the same work shows at once."
+)
+_SET_BACK = 'New work came, so they are back at "Marking completed" for you to release'
 _HELD = {
     "draft": "Their work is a draft, which is graded once they submit it",
     "reopened": "Reopened, with nothing new handed in",
@@ -61,6 +66,8 @@ class MoodleSite:
         self._id, self._has_workflow = settings["id"], bool(settings["markingworkflow"])
         self._flags: dict[int, Any] = {}
         self._grades: dict[int, Any] = {}
+        kind = TypeAdapter(dict[int, tuple[str, float, int]])
+        self._dates = read_json(self._dates_file, kind) if self._dates_file.exists() else {}
         lacking = sorted({"comments", "file"} - settings["feedback"])
         notes = [
             f"the feedback type `{kind}` is off in Moodle, so it is not sent." for kind in lacking
@@ -74,6 +81,7 @@ class MoodleSite:
             replaces_comments=True,
             takes_excusals=False,
             shows_comments=not self._has_workflow and "comments" not in lacking,
+            drops=lacking,
         )
 
     def seats(self, known: Collection[str]) -> list[Seat]:
@@ -84,7 +92,7 @@ class MoodleSite:
             filter="",
             includeenrolments=0,
         )
-        self._flags = {row["userid"]: row for row in self._rows("user_flags", "userflags")}
+        self._read_flags()
         work = {
             (row["userid"], row["groupid"]): row for row in self._rows("submissions", "submissions")
         }
@@ -99,8 +107,14 @@ class MoodleSite:
             if item.get("cmid") == self._settings["cmid"]
         }
         seats = [self._seat(user, work, items.get(user["id"], {})) for user in users]
-        self._set_due_dates(seats)
+        self._set_due_dates(seats, self._is_stale)
         return seats
+
+    def reread_due(self, seats: list[Seat]) -> bool:
+        before = [seat.due for seat in seats]
+        self._read_flags()
+        self._set_due_dates(seats, lambda seat: True)
+        return before != [seat.due for seat in seats]
 
     def download(self, file: RemoteFile) -> bytes:
         return self._moodle.download(file.url, file.size)
@@ -131,19 +145,18 @@ class MoodleSite:
         plugins = {plugin["type"]: plugin for plugin in now.get("feedback", {}).get("plugins", [])}
         comment, note = _comment(plugins.get("comments", {}), letter, () if overwrite else ours)
         data: dict[str, Any] = {"assignfeedbackcomments_editor": {"text": comment, "format": 1}}
+        theirs = [f for f in _files(plugins.get("file", {})) if f"/{f.path}" != _PAGE]
         if letter.text and letter.page and "file" in self._settings["feedback"]:
-            theirs = {
-                f.path: self.download(f)
-                for f in _files(plugins.get("file", {}))
-                if f"/{f.path}" != _PAGE
-            }
-            files = {f"/{path}": content for path, content in theirs.items()}
+            files = {f"/{file.path}": self.download(file) for file in theirs}
             data["files_filemanager"] = self._moodle.upload(
                 files | {_PAGE: letter.page.encode(errors="backslashreplace")}
             )
         grade = seat.grade if letter.grade is None else as_text(letter.grade)
-        state = self._flags.get(seat.user, {}).get("workflowstate") or ""
-        if self._has_workflow and state in ("", "notmarked", "inmarking"):
+        state = now["lastattempt"]["gradingstatus"] if self._has_workflow else ""
+        traces = [f"work {u.attempt} {u.submitted.timestamp():.0f}" for u in seat.uploads]
+        if state in ("inreview", "readyforrelease", "released") and {*traces} - {*ours}:
+            state, note = "readyforreview", ". ".join(filter(None, [_SET_BACK, note]))
+        elif state in ("notmarked", "inmarking"):
             state = "readyforreview"
         self._moodle.call(
             "mod_assign_save_grade",
@@ -160,7 +173,10 @@ class MoodleSite:
         stored = self._grades.get(seat.user)
         if seat.uploads and _grade_in(stored) != grade:
             raise HeldBack(REFUSED)
-        return Sent([f"saved {stored['timemodified']}"] if stored else [], note)
+        # Unreleased, what a teacher added cannot be read again, so the mark counts as theirs.
+        if stored and not (theirs or moodle_comments.theirs_in(comment)):
+            traces.append(f"saved {stored['timemodified']}")
+        return Sent(traces, note)
 
     def _is_others(self, row: Any, seat: Seat, ours: Collection[str]) -> bool:
         if not (
@@ -177,6 +193,9 @@ class MoodleSite:
     def _rows(self, kind: str, key: str, **more: int) -> list[Any]:
         reply = self._moodle.call(f"mod_assign_get_{kind}", assignmentids=[self._id], **more)
         return [row for assignment in reply["assignments"] for row in assignment[key]]
+
+    def _read_flags(self) -> None:
+        self._flags = {row["userid"]: row for row in self._rows("user_flags", "userflags")}
 
     def _read_grades(self) -> None:
         since = max((row["timemodified"] for row in self._grades.values()), default=0)
@@ -199,6 +218,7 @@ class MoodleSite:
             team=str(team or ""),
         )
         seat.held = _HELD.get(row.get("status", ""), "")
+        seat.is_emptied = row.get("status") == "new"
         if self._settings["teamsubmission"] and not team:
             seat.held = _NO_TEAM
         elif row.get("status") == "submitted":
@@ -217,28 +237,31 @@ class MoodleSite:
         seat.grade = _grade_in(self._grades.get(seat.user)) or in_gradebook
         return seat
 
-    def _set_due_dates(self, seats: list[Seat]) -> None:
-        """An override costs a request for each student, so it is asked for only if it matters."""
-        kind, now = TypeAdapter(dict[int, tuple[str, float, int]]), time.time()
-        dates = read_json(self._dates_file, kind) if self._dates_file.exists() else {}
+    def _set_due_dates(self, seats: list[Seat], must_ask: Callable[[Seat], bool]) -> None:
+        usual = self._settings["duedate"]
         for seat in seats:
-            asked_for, asked_at, due = dates.get(seat.user, ("", 0, self._settings["duedate"]))
             extension = self._flags.get(seat.user, {}).get("extensionduedate")
-            submitted = max((upload.submitted.timestamp() for upload in seat.uploads), default=0)
-            is_stale = submitted > due > 0 and now - asked_at > _RECHECK_SECONDS
-            if (
-                submitted
-                and not extension
-                and (is_stale or asked_for != self._facts(submitted, due))
-            ):
+            if not extension and must_ask(seat):
                 due = self._moodle.call(
                     "mod_assign_get_participant", assignid=self._id, userid=seat.user
                 )["duedate"]
-                dates[seat.user] = self._facts(submitted, due), now, due
-            seat.due = _time(extension or due)
-        write_whole(self._dates_file, json.dumps(dates))
+                self._dates[seat.user] = self._facts(seat, due), time.time(), due
+            seat.due = _time(extension or self._dates.get(seat.user, ("", 0, usual))[2])
+            seat.late_after = NEVER if usual and not seat.due else None
+        write_whole(self._dates_file, json.dumps(self._dates))
 
-    def _facts(self, submitted: float, due: int) -> str:
+    def _is_stale(self, seat: Seat) -> bool:
+        """An override costs a request for each student, so it is asked for only if it matters."""
+        if seat.user not in self._dates:
+            return bool(seat.uploads)
+        asked_for, asked_at, due = self._dates[seat.user]
+        is_on_time = any(not due or u.submitted.timestamp() <= due for u in seat.uploads)
+        is_settled = is_on_time and due == self._settings["duedate"]
+        is_old = time.time() - asked_at > _RECHECK_SECONDS
+        return asked_for != self._facts(seat, due) or (is_old and not is_settled)
+
+    def _facts(self, seat: Seat, due: int) -> str:
+        submitted = max((upload.submitted.timestamp() for upload in seat.uploads), default=0)
         return f"{submitted} {self._settings['duedate']} {time.time() > due}"
 
 

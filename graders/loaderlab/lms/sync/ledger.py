@@ -14,7 +14,7 @@ from loaderlab.lms.site import INTERRUPTED
 
 @dataclass(frozen=True)
 class Entry:
-    state: Literal["sending", "sent", "not sent"]
+    state: Literal["sending", "sent", "not sent", "told already"]
     user: int
     student: str
     attempt: int | None
@@ -24,6 +24,7 @@ class Entry:
     traces: list[str] = field(default_factory=list)
     note: str = ""  # on what was left out
     at: str = ""
+    public: str = ""  # the signature of the text, if it was public feedback
 
 
 class Ledger:
@@ -47,15 +48,19 @@ class Ledger:
         self._entries[entry.user].append(entry)
 
     def last_sent(self, user: int) -> Entry | None:
-        return next(
-            (entry for entry in reversed(self._entries[user]) if entry.state == "sent"), None
-        )
+        done = (e for e in reversed(self._entries[user]) if e.state in ("sent", "told already"))
+        return next(done, None)
 
     def our_grades(self, user: int) -> set[str]:
         """What may stand in the LMS if nobody else has been there. A send may have got through."""
-        grades = {""}
-        for entry in (entry for entry in self._entries[user] if entry.grade is not None):
-            grades = {entry.grade or ""} | (set() if entry.state == "sent" else grades)
+        grades = before = {""}
+        for entry in self._entries[user]:
+            if entry.grade is None:
+                continue
+            if entry.state == "sending":
+                before, grades = grades, grades | {entry.grade}
+            else:
+                grades = {entry.grade} if entry.state == "sent" else before
         return grades
 
     def traces(self, user: int) -> list[str]:

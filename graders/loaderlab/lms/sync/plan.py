@@ -11,8 +11,8 @@ from loaderlab.gradebook.record import Record
 from loaderlab.gradebook.results import state
 from loaderlab.lms.attention import AttentionList, label
 from loaderlab.lms.comments import comment
-from loaderlab.lms.grades import EXCUSED, Grade, Grading, as_text
-from loaderlab.lms.site import HeldBack, Seat, Terms
+from loaderlab.lms.grades import EXCUSED, Grading, as_text
+from loaderlab.lms.site import BLANK, HeldBack, NewGrade, Seat, Terms
 from loaderlab.lms.sync.ledger import Ledger
 
 _BY_TEACHER = "Their grade was changed in the LMS, so it stays. --overwrite replaces it"
@@ -21,24 +21,27 @@ _TEAM_DIFFERS = (
 )
 _TWO_PENALTIES = "The LMS would add its late penalty to your `days_late`. Remove one"
 _NO_EXCUSAL = "Excused. Exclude their grade in the LMS's gradebook yourself"
+_REMOVED = "Their work was removed from the LMS, so nothing is sent. An override settles it"
+_CLEARED = "The grade that `sync` sent no longer holds, so it is cleared"
+TAKEN_BACK = "Your earlier grade for this has been taken back."
 
 
 @dataclass(frozen=True)
 class Change:
     seat: Seat
     record: Record
-    grade: Grade | None
+    grade: NewGrade
     signature: str  # of the feedback; empty if that is there already
     is_public: bool = False
+    only_clears: bool = False  # its feedback says no more than that
 
     @property
     def who(self) -> str:
         return label(self.record.student, self.record.name)
 
     def __str__(self) -> str:
-        parts = (
-            [] if self.grade is None else [f"{self.seat.grade or 'blank'} -> {as_text(self.grade)}"]
-        )
+        new = None if self.grade is None else as_text(self.grade) or "blank"
+        parts = [f"{self.seat.grade or 'blank'} -> {new}"] if new else []
         parts += [f"{'public ' * self.is_public}feedback"] * bool(self.signature)
         return f"{self.who}: {', '.join(parts)}"
 
@@ -59,22 +62,25 @@ class Planner:
         found: list[Change] = []
         for members in teams.values():
             is_open = any(self._may_hand_in(seat, records[seat.user]) for seat in members)
-            counting = [seat for seat in members if seat.grade != EXCUSED]
+            counting = [seat for seat in members if seat.grade != EXCUSED or self._is_ours(seat)]
             wanted = [self._wanted(seat, records[seat.user], is_open) for seat in counting]
+            sharing = members if self.terms.grades_teams_as_one else []
             grades = {each and each.grade for each in wanted} - {EXCUSED}
             for change in filter(None, wanted):
                 if self.terms.grades_teams_as_one and len(grades) > 1:
                     self.attention.add(_TEAM_DIFFERS, change.who)
                 else:
-                    found += filter(None, [self._still_to_send(change)])
+                    found += filter(None, [self._still_to_send(change, sharing)])
         return found
+
+    def _is_ours(self, seat: Seat) -> bool:
+        return seat.grade in self.ledger.our_grades(seat.user)
 
     def _may_hand_in(self, seat: Seat, record: Record) -> bool:
         """Without a penalty, that is. Hidden checks are not shown until nobody could use them."""
         late, grades = self.course.late, [record.final_grade(name) for name in record.exercises]
-        due = seat.due or max(
-            filter(None, map(self.course.due.get, record.exercises)), default=None
-        )
+        in_course = max(filter(None, map(self.course.due.get, record.exercises)), default=None)
+        due = seat.due or self.terms.due or in_course
         if not due or self.course.sync.before_due == "everything":
             return False
         days = max(grade.extension_days for grade in grades)
@@ -87,33 +93,50 @@ class Planner:
         try:
             if seat.held:
                 raise HeldBack(seat.held)
-            if is_open:
-                is_shown = self.course.sync.before_due == "public" and self.terms.shows_comments
-                keys = [r.key for e in self.course.exercises if (r := record.result_in(e.slot))]
-                is_due = is_shown and seat.uploads and state(record) != "grader_error"
-                return (
-                    Change(seat, record, None, _signed(seat, "public", keys), True)
-                    if is_due
-                    else None
-                )
-            grade = self._grade(seat, record, who)
+            grade = self._while_open(seat, record) if is_open else self._grade(seat, record, who)
         except HeldBack as reason:
             self.attention.add(str(reason), who)
             return None
-        has_news = grade is not None or (seat.uploads and state(record) == "missing")
-        text = "" if grade == EXCUSED or not has_news else comment(_lasting(record), 10**7)
-        return Change(seat, record, grade, text and _signed(seat, text)) if has_news else None
+        if grade == BLANK:
+            self.attention.add(_CLEARED, who)
+        if is_open:
+            is_shown = self.course.sync.before_due == "public" and self.terms.shows_comments
+            keys = [r.key for e in self.course.exercises if (r := record.result_in(e.slot))]
+            if is_shown and seat.uploads and state(record) != "grader_error":
+                return Change(seat, record, grade, signature(seat, "public", keys), True)
+        elif grade == EXCUSED:
+            return Change(seat, record, grade, "")
+        elif grade not in (None, BLANK) or (seat.uploads and state(record) == "missing"):
+            text = comment(_lasting(record), 10**7)
+            return Change(seat, record, grade, signature(seat, text, *self.terms.drops))
+        if grade is None:
+            return None
+        return Change(seat, record, grade, signature(seat, TAKEN_BACK), only_clears=True)
 
-    def _grade(self, seat: Seat, record: Record, who: str) -> Grade | None:
+    def _while_open(self, seat: Seat, record: Record) -> NewGrade:
+        """A grade from before their time was extended stays only if their work still earns it."""
+        if not (seat.grade and self._is_ours(seat)) or state(record) == "grader_error":
+            return None
+        grade = Grading(self.terms.points, False, AttentionList()).decide(record, "", "")
+        return None if grade is not None and as_text(grade) == seat.grade else BLANK
+
+    def _grade(self, seat: Seat, record: Record, who: str) -> NewGrade:
+        finals = [record.final_grade(name) for name in record.exercises]
+        is_ruled = all(g.excused or g.override is not None for g in finals)
+        histories = (each for name in record.exercises for each in record.histories_of(name))
+        if seat.is_emptied and not is_ruled and any(each.attempts for each in histories):
+            raise HeldBack(_REMOVED)
         zero_missing = self.zero_missing and not self.terms.grades_teams_as_one
-        # A zero of our own is no reason to leave a student alone.
-        current = "" if seat.grade in self.ledger.our_grades(seat.user) else seat.grade
+        # A zero of our own stands for as long as nothing is handed in, and no other grade does.
+        is_ours = bool(seat.grade) and self._is_ours(seat)
+        stands = seat.grade == as_text(0) and not (seat.uploads or zero_missing)
         grade = Grading(self.terms.points, zero_missing, self.attention).decide(
-            record, who, current
+            record, who, "" if is_ours and not stands else seat.grade
         )
+        if grade is None and is_ours and not stands and state(record) == "missing":
+            return BLANK
         if grade == EXCUSED and not self.terms.takes_excusals:
             raise HeldBack(_NO_EXCUSAL)
-        finals = map(record.final_grade, record.exercises)
         if self.terms.deducts_for_lateness and any(
             g.penalty and g.override is None for g in finals
         ):
@@ -124,10 +147,15 @@ class Planner:
             return min(grade, self.terms.points)
         return grade
 
-    def _still_to_send(self, change: Change) -> Change | None:
+    def _still_to_send(self, change: Change, sharing: list[Seat]) -> Change | None:
         seat, last = change.seat, self.ledger.last_sent(change.seat.user)
         is_there = change.grade is None or as_text(change.grade) == seat.grade
-        if not (is_there or self.overwrite or seat.grade in self.ledger.our_grades(seat.user)):
+        # A group's grade may have come with another member's.
+        is_shared = seat.grade and any(map(self._is_ours, sharing))
+        may_replace = self.overwrite or self._is_ours(seat) or (is_there and is_shared)
+        if is_there and not may_replace:  # sent again, a teacher's grade would be logged as ours
+            change = replace(change, grade=None)
+        elif not may_replace:
             self.attention.add(
                 _BY_TEACHER,
                 f"{change.who}: {seat.grade or 'blank'}, and ours is {as_text(change.grade or 0)}",
@@ -147,6 +175,6 @@ def _lasting(record: Record) -> Record:
     return replace(record, standings=grades)
 
 
-def _signed(seat: Seat, *content: object) -> str:
+def signature(seat: Seat, *content: object) -> str:
     work = [(upload.attempt, upload.submitted.timestamp()) for upload in seat.uploads[-1:]]
     return hashlib.sha256(ascii((work, content)).encode()).hexdigest()[:12]

@@ -26,10 +26,10 @@ from loaderlab.lms.comments import comment, signed
 from loaderlab.lms.grades import as_text, out_of
 from loaderlab.lms.moodle_api import connection as moodle
 from loaderlab.lms.moodle_api.site import open_moodle
-from loaderlab.lms.site import REFUSED, HeldBack, Letter, Site
+from loaderlab.lms.site import BLANK, NOT_TAKEN, REFUSED, HeldBack, Letter, Seat, Site
 from loaderlab.lms.sync.inbox import Inbox
 from loaderlab.lms.sync.ledger import Entry, Ledger
-from loaderlab.lms.sync.plan import Change, Planner
+from loaderlab.lms.sync.plan import TAKEN_BACK, Change, Planner, signature
 from loaderlab.lms.sync.public import public_results, public_text
 from loaderlab.lms.web import NOT_FETCHED
 from loaderlab.reports.pages import feedback_page
@@ -50,7 +50,7 @@ class Synced:
 
     @property
     def unfinished(self) -> bool:
-        return bool(self.attention.keys() & {GRADER_ERROR, REFUSED, NOT_FETCHED})
+        return bool(self.attention.keys() & {GRADER_ERROR, REFUSED, NOT_FETCHED, NOT_TAKEN})
 
 
 @naming_bad_paths()
@@ -85,21 +85,36 @@ def sync(
         done = Synced(
             title, [], attention.by_reason, warnings, inbox.downloaded, None, folder / "log.jsonl"
         )
-        if not inbox.work:
+        if not (inbox.work or zero_missing or (folder / "grades.txt").exists()):
             for seat in (seat for seat in seats if seat.held):
                 attention.add(seat.held, seat.person.name)
             return done
         write_whole(folder / "grades.txt", " ".join(course.columns))
-        report = grade(course, inbox, book.folder, jobs=jobs, progress=progress)
-        graded = read_folder(book, on_wait(progress, "another run to finish")).only(course.columns)
-        by_id = {record.ids.get(site.id_kind): record for record in graded.values()}
-        records = {seat.user: by_id[seat.person.ids[site.id_kind]] for seat in seats}
-        ledger = Ledger(done.log)
+        ledger, reread, answers = Ledger(done.log), set[int](), 0
         planner = Planner(course, site.terms, ledger, attention, overwrite, zero_missing)
-        changes = planner.changes(seats, records)
+        while True:  # again if a due time has moved, which each student's can do once
+            report = grade(course, inbox, book.folder, jobs=jobs, progress=progress)
+            report = replace(report, graded=(answers := answers + report.graded))
+            graded = read_folder(book, on_wait(progress, "another run to finish"))
+            by_id = {r.ids.get(site.id_kind): r for r in graded.only(course.columns).values()}
+            records = {seat.user: by_id[seat.person.ids[site.id_kind]] for seat in seats}
+            changes = planner.changes(seats, records)
+            doubtful = [seat for seat in _at_their_end(seats, changes) if seat.user not in reread]
+            if not (doubtful and site.reread_due(doubtful)):
+                break
+            reread.update(seat.user for seat in doubtful)
+            attention.by_reason.clear()
+            inbox = Inbox(site, seats, folder)
         if confirm:
             changes = _Sender(course, book, site, planner, jobs, progress).send_all(changes)
         return replace(done, changes=[*map(str, changes)], report=report)
+
+
+def _at_their_end(seats: list[Seat], changes: list[Change]) -> list[Seat]:
+    """Those about to get what is sent only once their time is up, and their teams."""
+    final = [change.seat for change in changes if not (change.is_public or change.only_clears)]
+    users, teams = {seat.user for seat in final}, {seat.team for seat in final} - {""}
+    return [seat for seat in seats if seat.user in users or seat.team in teams]
 
 
 @dataclass(frozen=True)
@@ -121,7 +136,8 @@ class _Sender:
                 try:
                     if change.is_public and text is None:
                         raise HeldBack(GRADER_ERROR)
-                    self._send(change, _letter(change, text))
+                    if not self._send(change, text):
+                        continue
                 except HeldBack as reason:
                     self.planner.attention.add(str(reason), change.who)
                 else:
@@ -131,7 +147,8 @@ class _Sender:
             self._note(sent)
         return sent
 
-    def _send(self, change: Change, letter: Letter) -> None:
+    def _send(self, change: Change, public: str | None) -> bool:
+        """False if nothing was to be sent, as when new hidden checks leave a public text as is."""
         seat, ledger = change.seat, self.planner.ledger
         last, ours = ledger.last_sent(seat.user), ledger.traces(seat.user)
         grade = None if change.grade is None else as_text(change.grade)
@@ -139,6 +156,12 @@ class _Sender:
         entry = Entry(
             "sending", seat.user, change.record.student, seat.attempt, seat.grade, grade, feedback
         )
+        entry = replace(entry, public=signature(seat, public) if public else "")
+        is_told = public and entry.public in (*seat.signatures, last and last.public)
+        if is_told and grade is None and not (last and last.note):
+            ledger.add(replace(entry, state="told already"))
+            return False
+        letter = _letter(change, public)
         ledger.add(replace(entry, traces=self.site.traces(letter)))
         try:
             sent = self.site.send(seat, letter, ours, self.planner.overwrite)
@@ -148,11 +171,16 @@ class _Sender:
         ledger.add(replace(entry, state="sent", traces=sent.traces, note=sent.note))
         if sent.note:
             self.planner.attention.add(sent.note, change.who)
+        return True
 
     def _note(self, sent: list[Change]) -> None:
         records: dict[str, Record] = {change.record.student: change.record for change in sent}
         points = self.site.terms.points
-        grades = {c.record.student: out_of(c.grade, points) for c in sent if c.grade is not None}
+        grades = {
+            c.record.student: "blank" if c.grade == BLANK else out_of(c.grade, points)
+            for c in sent
+            if c.grade is not None
+        }
         if grades:
             note_exports(self.book, self.site.terms.title, grades, records)
 
@@ -160,12 +188,13 @@ class _Sender:
 def _letter(change: Change, public: str | None) -> Letter:
     if not change.signature:
         return Letter(change.grade, "")
-    text = (
-        shorten(printable(public), _MAX_COMMENT) if public else comment(change.record, _MAX_COMMENT)
-    )
-    return Letter(
-        change.grade, signed(text, change.signature), "" if public else feedback_page(change.record)
-    )
+    if public:
+        text = shorten(printable(public), _MAX_COMMENT)
+        return Letter(change.grade, signed(text, signature(change.seat, public)))
+    if change.only_clears:
+        return Letter(change.grade, signed(TAKEN_BACK, change.signature))
+    text = comment(change.record, _MAX_COMMENT)
+    return Letter(change.grade, signed(text, change.signature), feedback_page(change.record))
 
 
 def _place(address: str) -> str:
