@@ -146,7 +146,7 @@ to = Contract(
     inputs=[applying("batch.to('cuda', non_blocking=True)"),
             applying("batch.to('cuda:0', non_blocking=False)")],
     kinds=[
-        Kind("any_device", "it goes to the very device that it is given, from any other", [
+        Kind("any_device", "to() goes to the very device that it is given, from any other", [
             *(applying(f"batch.to({d}, False)")
               for d in ("'cuda:1'", "torch.device('cuda', 1)", "'cpu'")),
             *(applying("batch.to('cuda:1', False)", nest) for nest in ON_A_GPU)]),
@@ -231,7 +231,7 @@ loader = Contract(
     kinds=[
         Kind("any_machine", "pin_memory does not depend on whether the machine has a GPU",
              [setting("'cuda'", 0)]),
-        Kind("any_device", "a device may be written in any way", {
+        Kind("any_device", "the device may be a str or a torch.device, with or without a number", {
             "cuda-not-recognised": [setting(d, gpus) for gpus in (2, 0) for d in SPELLINGS],
             "always-pinning": [setting("'meta'", gpus) for gpus in (2, 0)],
         }, follows=["any_machine"]),
@@ -526,7 +526,7 @@ order_rule(
 )
 order_rule(
     "no_blocking",
-    "the copies do not block",
+    "the copies are made with non_blocking=True",
     ("blocking", "A tensor of {} was copied with non_blocking=False.", "copy-blocks"),
     follows=BUILT_ON,
 )
