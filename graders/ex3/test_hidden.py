@@ -108,7 +108,7 @@ forecast_task = DatasetContract(
         "axis-squeezed-away": lambda **given: squeezed(forecasts(**given)),
     },
     kinds=[
-        Kind("any_size", "each size may be 1 or large, with room for just one sample", {
+        Kind("any_size", "w, horizon and stride may be 1 or large, and just one sample may fit", {
             None: [forecast(5, 2, 1, 2), forecast(5, 1, 2, 1), forecast(1200, 40, 25, 7)],
             "rejects-a-single-sample": [forecast(4, 2, 2, 2), forecast(2, 1, 1, 1)],
             "defaults-changed": [window(5, 2), window(6, 2) | {"horizon": 2}],
@@ -123,7 +123,7 @@ forecast_task = DatasetContract(
         *ANY_SERIES,
     ],
     rejects=[
-        Kind("rejects", "a size below 1 is rejected, and so is a series shorter than w", {
+        Kind("rejects", "w, horizon or stride below 1 is rejected, as is a series shorter than w", {
             "size-not-checked": [Vary(n, v) for n in ("w", "horizon", "stride") for v in (0, -1)],
             "no-room-accepted": [forecast(2, 5, 1, 1), forecast(1, 4, 2, 3)],
         }),
