@@ -93,11 +93,11 @@ def kinds_of_data(values, dtypes):
     others += [given(FEATURES[2], y, form) for y in labels[1:] for form in FORMS]
     table = np.column_stack([rows(4, 2), np.float32([1, 0, 1, 1])])
     return [
-        Kind("kinds", "each argument may be a list, an array or a tensor",
+        Kind("kinds", "features and labels may each be a list, a NumPy array or a tensor",
              {"kind-not-handled": mixes}, gravity="core"),
-        Kind("dtypes", "each argument may have any of the stated dtypes",
+        Kind("dtypes", "features and labels may have any of the stated dtypes",
              {"kind-not-handled": others}, follows=["kinds"]),
-        Kind("views", "each argument may be a view of a table",
+        Kind("views", "features and labels may be views of a table",
              {"assumes-contiguous": [cut_from(table), cut_from(torch.tensor(table))]},
              follows=["kinds", "dtypes"]),
     ]  # fmt: skip
