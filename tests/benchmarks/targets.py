@@ -49,6 +49,15 @@ def student(folder):
     row("`loaderlab --help`", f"{median_of(5, *LOADERLAB, '--help').wall:.2f} s", "under 0.5 s")
     cold = median(measure(*PYTEST, allowed=[1]).wall / one_import().wall for _ in range(7))
     row("Cold `pytest assignments/ex3`", f"{cold:.2f} imports", "at most 1.6")
+    handout = Path(folder) / "handout"
+    measure(*LOADERLAB, "release", handout)
+    for exercise in EXERCISES.values():
+        shutil.copy(exercise.reference, handout / "assignments" / exercise.id)
+    for flags in ([], ["--pack"]):
+        command = sys.executable, "-m", "pytest", handout / "assignments", *flags
+        measure(*command, cwd=handout)
+        again = median(measure(*command, cwd=handout).wall / one_import().wall for _ in range(5))
+        row(f"Unchanged `pytest assignments` {flags}", f"{again:.2f} imports", "at most 1.5")
     answer, delays = Path(shutil.copy(EX3.reference, folder)), []
     arguments = [*PYTEST, "--watch", f"--answer={answer}"]
     with subprocess.Popen(arguments, cwd=ROOT, stdout=subprocess.PIPE, text=True) as watcher:
@@ -76,7 +85,7 @@ def exercises(folder):
         before, total = after, total + imports
         measured = f"{each:.2f} CPU s, {imports:.2f} imports"
         row(f"One more right answer, {name}", measured, f"at most {0.15 if name == 'ex3' else 0.6}")
-    row("The twelve together", f"{total:.2f} imports", "at most 3")
+    row("All together", f"{total:.2f} imports", "at most 3")
 
 
 def hang(folder):

@@ -20,6 +20,9 @@ def claims(result, faults):
         yield "A right answer has full marks", result.score == result.max_score
         return
     yield "A wrong answer loses points", result.score < result.max_score
+    if [fault["gravity"] for fault in faults] == ["core"]:
+        public = [check for check in result.checks if not check.hidden]
+        yield "A core fault fails a public check", any(check.lost_points for check in public)
     yield f"As many findings as faults, of {len(faults)}", len(result.findings) == len(faults)
     marked = [line for finding in result.findings for line in finding.lines]
     for fault in faults:
@@ -47,6 +50,8 @@ def main(folder):
             result = loaderlab.grade_answer(course, labels.parent.name, labels.with_name(name))
             for figure, holds in claims(result, faults):
                 figures[figure].append(holds)
+                if not holds:
+                    print(f"Not so for {labels.parent.name}/{name}: {figure}", file=sys.stderr)
             if len(faults) == 1:
                 scores[faults[0]["gravity"]].append(result.score)
         pairs = [core < slip for core in scores["core"] for slip in scores["slip"]]

@@ -46,6 +46,21 @@ def test_each_flaw_of_a_finding_is_reported(tmp_path):
         assert problem in " ".join(done.stdout.split())
 
 
+def test_a_core_mistake_must_fail_in_public_and_the_lesson_must_list_the_rules(tmp_path):
+    course = copy_tiny_course(tmp_path)
+    loaderlab("new", "ex2", "--course", course)
+    edit(course / "assignments/ex2/test_public.py", "def test_builds", "def unused_builds")
+    edit(course / "graders/ex2/test_hidden.py", "every even position counts", "evens count")
+    arguments = "verify", "ex2", "--course", course, "--seeds", 1
+    told = " ".join(loaderlab(*arguments).stdout.split())
+    assert "copies_samples.py is a core mistake that passes every public check" in told
+    assert "README.md lists other rules than the checks test" in told
+    exempt = 'HIDDEN_BECAUSE = "It is the surprise."\nGRAVITY'
+    edit(course / "reference/ex2/mistakes/copies_samples.py", "GRAVITY", exempt)
+    assert loaderlab(*arguments, "--write-stubs").returncode == 0
+    assert "- evens count\n" in (course / "assignments/ex2/README.md").read_text()
+
+
 def test_an_example_that_does_not_show_the_fault_is_reported(tmp_path):
     course = copy_tiny_course(tmp_path)
     loaderlab("new", "ex2", "--course", course)

@@ -25,7 +25,8 @@ _HOW_TO = """## Your code
 
 In this notebook, the cells below take the place of `{file}` and pytest. Fill in a cell, run it, and
 run the check below it. Save the notebook before you hand it in. The grader skips the lesson's
-examples, runs your other cells from the top, and leaves out any statement that fails or never ends."""
+examples, and runs your other cells from the top. It leaves out any statement that fails or never
+ends."""
 
 
 def make_notebook(
