@@ -60,7 +60,7 @@ def gradescope(
     from loaderlab.lms.bundles.proof import total_points
 
     require_zip_name(out)
-    course = chosen_course(course_dir, exercises, assignments, gpu)
+    course = chosen_course(course_dir, exercises, assignments, gpu).without_optional()
     points = total_points(course)
     files = autograder_files(course, hidden.value, torch_index)
     memory = _memory_setting(course, files, points)
@@ -96,7 +96,7 @@ def prairielearn(
     )
     from loaderlab.lms.bundles.proof import total_points
 
-    course = chosen_course(course_dir, exercises, assignments, gpu)
+    course = chosen_course(course_dir, exercises, assignments, gpu).without_optional()
     require_question_folder(out, course)
     points = total_points(course)
     kept = write_question(out, course, "visible" if show_hidden else "hidden", image, torch_index)

@@ -66,6 +66,8 @@ class _ExerciseSettings(BaseModel):
     title: str
     file: Annotated[str, Field(pattern=r"^\w+\.py$")]
     preload: tuple[str, ...] = ()
+    uses: tuple[Name, ...] = ()
+    optional: bool = False
 
 
 def bundled_root() -> Path:
@@ -176,6 +178,7 @@ def _load_exercise(root: Path, name: str, scoring: Scoring) -> Exercise:
     exercise = Exercise(
         root, name, settings.title, settings.file, settings.preload, advice, gravities, scoring
     )
+    exercise = replace(exercise, uses=settings.uses, optional=settings.optional)
     for needed in (exercise.public_checks, exercise.hidden_checks, exercise.reference):
         if not needed.is_file():
             raise UserError(f"{needed} is missing. Restore it, or correct {path}.")

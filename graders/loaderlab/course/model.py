@@ -1,6 +1,6 @@
 """Where a course keeps its parts. An exercise is three folders of one name."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime, tzinfo
 from os import PathLike
@@ -32,6 +32,8 @@ class Exercise:
     scoring: Scoring = BY_CHECKS  # the course's
     assignment: str = ""  # the one that it is set in, if any
     left_out: tuple[str, ...] = ()  # the tasks that this assignment does without
+    uses: tuple[str, ...] = ()  # the exercises whose stored answers its checks run
+    optional: bool = False  # it counts only for a class that was set it
 
     @property
     def slot(self) -> str:
@@ -57,6 +59,11 @@ class Exercise:
     @property
     def reference(self) -> Path:
         return self.root / "reference" / self.id / self.file
+
+    def used_answers(self) -> list[Path]:
+        return [
+            p for name in self.uses for p in sorted(self.root.glob(f"reference/{name}/**/*.py"))
+        ]
 
     def probes(self) -> str:
         path = self.hidden_checks.with_name("probes.py")
@@ -116,6 +123,14 @@ class Course:
         """The course with just these exercises. No ids means all."""
         wanted = require_known(ids, [exercise.id for exercise in self.exercises])
         return replace(self, exercises=[e for e in self.exercises if e.id in wanted])
+
+    def without_optional(
+        self, keep: Callable[[Exercise], bool] = lambda exercise: False
+    ) -> "Course":
+        """Unless the exercises were chosen by name."""
+        if self.columns != self.all_ids or all(e.optional for e in self.exercises):
+            return self
+        return replace(self, exercises=[e for e in self.exercises if not e.optional or keep(e)])
 
     def require_gpu_if_on(self) -> None:
         if self.gpu:

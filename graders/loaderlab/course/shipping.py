@@ -17,6 +17,8 @@ def course_files(course: Course) -> Files:
         for part in (exercise.stub.parent, exercise.hidden_checks.parent):
             files |= {name: path.read_bytes() for name, path in files_in(part, course.root)}
         files[f"reference/{exercise.id}/{exercise.file}"] = exercise.reference.read_bytes()
+        used = exercise.used_answers()
+        files |= {path.relative_to(course.root).as_posix(): path.read_bytes() for path in used}
     if any(b"source_data" in data for name, data in files.items() if _is_check(name)):
         data_sets = files_in(course.root / "source_data", course.root)
         files |= {name: path.read_bytes() for name, path in data_sets}

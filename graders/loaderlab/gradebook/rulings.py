@@ -9,6 +9,7 @@ from loaderlab.judge.result import ExerciseResult
 from loaderlab.runner.finding import Finding
 from loaderlab.runner.verdict import Verdict
 
+_EACH_ITS_OWN = (None, "bug-missed")
 _RAISED = re.compile(r"(?<!# )\braised ([A-Za-z_][\w.]{0,60})")
 
 
@@ -29,7 +30,9 @@ def findings_of(result: ExerciseResult) -> list[Finding]:
 def _follows(check: Verdict, first: Verdict) -> bool:
     if check.mistake == first.mistake == "cannot-import":
         return True
-    is_alike = check.message == first.message or (check.mistake and check.mistake == first.mistake)
+    is_alike = check.message == first.message or (
+        check.mistake == first.mistake not in _EACH_ITS_OWN
+    )
     return check.task == first.task and bool(is_alike or check.status == "blocked")
 
 
@@ -50,7 +53,7 @@ def cause_of(finding: Finding) -> str:
     """Its diagnosis. Without one, its signature: the first check that failed, and how."""
     if not finding.started:
         return f"{finding.task}: not written"
-    if finding.mistake:
+    if finding.mistake not in _EACH_ITS_OWN:
         return f"{finding.task}: {finding.mistake}"
     raised = _RAISED.search(finding.evidence)
     return f"{finding.task}: {finding.checks[0]} {f'raised {raised[1]}' if raised else 'failed'}"

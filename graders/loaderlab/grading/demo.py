@@ -33,7 +33,7 @@ def grade_simulated_term(course: Course, out: Path, jobs: int, progress: OnProgr
     table = Assignment(tasks=tasks, title="A simulated assignment", points=100, rubric=_RUBRIC)
     late = LatePolicy(percent_per_day=10, slip_days=3)
     course = replace(course, assignments={HOMEWORK: table}, due={HOMEWORK: _DUE}, late=late)
-    labs = grade_simulated_class(course, out, jobs, progress)
+    labs = grade_simulated_class(course.without_optional(), out, jobs, progress)
     report = grade_simulated_class(with_assignment(course, HOMEWORK), out, jobs, progress)
     graded, unchanged = labs.graded + report.graded, labs.unchanged + report.unchanged
     return replace(

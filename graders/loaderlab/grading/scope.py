@@ -2,13 +2,18 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
+from functools import cache
 
 from loaderlab.course.assignment import Scheme, slot_of
 from loaderlab.course.load import with_exercises
-from loaderlab.course.model import Course
+from loaderlab.course.model import Course, Exercise
 from loaderlab.errors import UserError
+from loaderlab.gradebook.plan import wanted_file
 from loaderlab.grading.so_far import SoFar
 from loaderlab.homework.setting import settings_hash, with_assignment
+from loaderlab.intake.choose import choose_answer, is_stub
+from loaderlab.intake.download import Download
+from loaderlab.intake.work import CodeFile, read_work
 
 _GROWN = "{0} now sets {1}, and keeps its old grades until you grade its download with -a {0}."
 _GONE = (
@@ -33,7 +38,6 @@ def adjustable_names(course: Course, stored: Mapping[str, Scheme]) -> list[str]:
 
 def widen(course: Course, so_far: SoFar, unsettled: Collection[str]) -> Scope:
     """Adds the `unsettled` columns, and each assignment that course.toml has changed."""
-    _refuse_forgotten_assignment(course, so_far)
     exercises, schemes, warnings = list(course.exercises), dict(so_far.schemes), []
     exercises += [e for e in with_exercises(course, unsettled).exercises if e.id in unsettled]
     for name, table in course.assignments.items():
@@ -54,6 +58,22 @@ def widen(course: Course, so_far: SoFar, unsettled: Collection[str]) -> Scope:
     kept = {name: due for name, due in so_far.memory.terms.due.items() if name in gone}
     warnings += map(_GONE.format, gone)
     return Scope(replace(course, exercises=exercises, due=course.due | kept), schemes, warnings)
+
+
+def as_set(course: Course, download: Download, so_far: SoFar) -> Course:
+    """Of a whole course, an optional exercise counts once anybody has worked on it."""
+    _refuse_forgotten_assignment(course, so_far)
+
+    @cache
+    def code_files() -> list[list[CodeFile]]:
+        return [read_work(handed_in).files for handed_in in download.students.values()]
+
+    def is_set(exercise: Exercise) -> bool:
+        wanted = wanted_file(exercise, course.answer_files())
+        found = (choose_answer(files, wanted).file for files in code_files())
+        return any(file and not is_stub(file.source, wanted) for file in found)
+
+    return course.without_optional(lambda exercise: exercise.id in so_far.gaps or is_set(exercise))
 
 
 def _refuse_forgotten_assignment(course: Course, so_far: SoFar) -> None:

@@ -17,7 +17,7 @@ from loaderlab.gradebook.totals import with_totals
 from loaderlab.gradebook.worksheet import refuse_other_worksheet
 from loaderlab.grading.classroom import Classroom
 from loaderlab.grading.report import Report, write_reports
-from loaderlab.grading.scope import adjustable_names, widen
+from loaderlab.grading.scope import adjustable_names, as_set, widen
 from loaderlab.grading.so_far import (
     adjustments_file,
     as_remembered,
@@ -44,8 +44,9 @@ class Update:
         adjustments: Path | None,
     ) -> None:
         """Bad input stops here, before anything is stored."""
-        self._book, self._asked = book, course.columns
         self._so_far = so_far = read_so_far(book)
+        course = as_set(course, download, so_far)
+        self._book, self._asked = book, course.columns
         self.is_first = not so_far.known
         roster = classroom.enrolled({*download.students, *so_far.grades})
         lacks_worksheet = download.layout == "moodle" and not any(p.participant for p in roster)

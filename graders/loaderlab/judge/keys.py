@@ -15,6 +15,7 @@ _LIBRARIES = ("torch", "numpy", "pandas", "pillow", "hypothesis")
 
 def checks_key(course: Course, exercise: Exercise, confined: bool) -> str:
     files = [exercise.public_checks, *sorted(exercise.hidden_checks.parent.glob("*.*"))]
+    files += exercise.used_answers()
     judging = exercise.advice, exercise.gravities, exercise.scoring, exercise.left_out
     settings = repr((kit_versions(), course.seed, course.limits, course.gpu, confined, judging))
     return _digest([settings.encode(), *(path.read_bytes() for path in files if path.is_file())])

@@ -1,6 +1,7 @@
 """Plays back an exercise's last run if nothing has changed, which spares the import of torch."""
 
 import hashlib
+import re
 import sys
 from collections.abc import Iterator
 from dataclasses import asdict, replace
@@ -18,6 +19,7 @@ from loaderlab.runner.finding import Finding
 from loaderlab.runner.verdict import Verdict
 
 _ASKS_FOR_A_RUN = ("answer", "gpu", "keyword", "markexpr", "usepdb", "maxfail", "lf", "deselect")
+_OTHER_ANSWER = re.compile(r'"(\w+)/(\w+\.py)"')  # that a public check runs, as ex24's do
 
 
 class RememberedFile(pytest.File):
@@ -72,6 +74,8 @@ def state_of(folder: Path) -> str:
     """A hash of all that decides the run. Take it before the run, as a save may come during it."""
     grader = grader_of(folder)
     paths = [*folder.glob("*.*"), *grader.glob("*.*"), grader.with_name("course.toml")]
+    named = _OTHER_ANSWER.findall((folder / "test_public.py").read_text("utf-8", "replace"))
+    paths += [p for a, b in named for p in (folder.parent / a / b, notebook_of(folder.parent / a))]
     files = [(p.name, p.read_bytes()) for p in [*sorted(paths), notebook_of(folder)] if p.is_file()]
     return hashlib.sha256(repr((_kit(), files)).encode()).hexdigest()
 

@@ -69,8 +69,8 @@ def make_check(test: Any, seed: str, hidden: bool) -> Check:
         raise BadCheck(
             f"{name} needs one marker, check(task=..., points=...). It may add {optional}"
         )
-    if not isinstance(options["points"], int | float) or options["points"] <= 0:
-        raise BadCheck(f"{name} needs a number of points above 0")
+    if not isinstance(options["points"], int | float) or options["points"] < 0:
+        raise BadCheck(f"{name} needs a number of points, 0 or more")
     if options.get("gravity") not in (None, *GRAVITIES):
         raise BadCheck(f"{name} has an unknown gravity. Choose from {', '.join(GRAVITIES)}")
     if not test.__doc__:

@@ -142,7 +142,8 @@ def _unfailed_checks(trials: Trials) -> Iterator[str]:
     results = [result for trial in trials.wrong for result in trial.by_seed.values()]
     failed = {v.id for result in results for v in result.checks if v.status == "failed"}
     for check in trials.suite.checks:
-        if check.id not in failed and not check.shared and (trials.suite.gpu or not check.gpu):
+        is_run = trials.suite.gpu or not check.gpu
+        if check.id not in failed and check.points and not check.shared and is_run:
             yield f"test_{check.id} is failed by no mistake. Add one that breaks its rule."
 
 

@@ -4,6 +4,7 @@ import ast
 import linecache
 import operator
 import os
+import re
 import sys
 import tempfile
 import traceback
@@ -16,17 +17,26 @@ from typing import Any
 
 import torch
 
-from loaderlab.checks import example, model_probes, probes, state_probes, stream_probes, survey
+from loaderlab.checks import (
+    example,
+    model_probes,
+    probes,
+    state_probes,
+    storage_probes,
+    stream_probes,
+    survey,
+)
 from loaderlab.checks.text import without_folders
-from loaderlab.wire import values
+from loaderlab.wire import trial, values
 from loaderlab.wire.outside import BorrowedBase
 from loaderlab.wire.top_level import compiled, top_level
 from loaderlab.wire.tracing import Trace
 
 MAX_FRAMES = 5
+_USES_HYPOTHESIS = re.compile(r"^\s*(?:from|import) hypothesis\b", re.M)
 MAX_ERROR_LENGTH = 600
 _OPERATIONS: dict[str, Any] = {"len": len, "item": operator.getitem, "attribute": getattr}
-_OPERATIONS |= {"same": lambda x: x, "borrow": BorrowedBase}
+_OPERATIONS |= {"same": lambda x: x, "borrow": BorrowedBase, "test": trial.run_test}
 
 
 class _Undefined(BaseException):
@@ -65,7 +75,9 @@ def _probes_in(*modules: ModuleType) -> dict[str, Any]:
     return {name: item for name, item in members if hasattr(item, "probe_display")}
 
 
-_SHARED_PROBES = _probes_in(probes, model_probes, state_probes, stream_probes, survey)
+_SHARED_PROBES = _probes_in(
+    probes, model_probes, state_probes, storage_probes, stream_probes, survey
+)
 
 
 def find_probes(source: str) -> dict[str, Any]:
@@ -125,6 +137,8 @@ class Host:
         self._max_reply = fields["max_reply"]
         self._names["probe"] = find_probes(fields["probes"])
         self._code, left_out = fields["code"], fields["left_out"]
+        if _USES_HYPOTHESIS.search(self._code):
+            trial.make_hypothesis_repeatable()
         left_out = None if left_out is None else frozenset(left_out)
         self._names["answer"] = vars(_run(fields["module"], self._path, self._code, left_out))
 
