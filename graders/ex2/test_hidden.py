@@ -104,10 +104,10 @@ def kinds_of_file(make, a, b, *own):
     first = [
         Kind("rows", "there may be one feature, one row, or only whole numbers",
              texts("x,y\n1.5,<a>\n2.5,<b>\n", "x,z,y\n1,2,<a>\n3,4,<b>\n", "x,y\n1.5,<a>\n")),
-        Kind("missing", "a row with an empty or NA value that it uses is left out",
+        Kind("missing", "a row is left out if a value in a used column is empty or NA",
              texts(*(text.replace("_", gap) for text in gaps for gap in MISSING)),
              gravity="core", follows=["rows"]),
-        Kind("keeps", "every other row is kept as it is", {
+        Kind("keeps", "a row with no gap is kept as it is, even if it is repeated", {
             "value-taken-for-missing": texts("x,y\n0,<a>\n0.0,<b>\n-1,<b>\n-999,<a>\n"),
             "rows-lost": texts("x,y\n1,<a>\n1,<a>\n2,<b>\n"),
             "values-altered": texts("x,y\n0.000123,<a>\n741901,<a>\n1e-3,<b>\n3000000000,<b>\n"),
@@ -167,7 +167,8 @@ csv_task = DatasetContract(
     ],
     rules=rules_for(pets, "émeu", "fox"),
     expected=labelled, tolerance=1e-6, errors=ERRORS, raises=(KeyError, ValueError),
-    says={"samples": "a sample is a row's named features, in order, and its label's position"},
+    says={"length": "there is one sample for each kept row",
+          "samples": "a sample is a row's named features, in order, and its label's position"},
     diagnoses={"dtype": "not-float32", "type": "not-a-python-int"},
     looks_like={
         "header-miscounted": [lambda n=n, **given: len(labelled(**given)) + n for n in (1, -1)],
@@ -187,7 +188,7 @@ csv_task = DatasetContract(
     },
     kinds=kinds_of_file(
         pets, "cat", "dog",
-        Kind("unused", "a gap in a column that it does not use does no harm",
+        Kind("unused", "a gap in a column that is not used does no harm",
              {"unused-columns-count": [pets(UNUSED, "x")]}, gravity="core", **PARSING),
         Kind("kept_classes", "only the kept rows' labels are classes",
              {"classes-from-dropped-rows": [pets("x,y\nNA,ant\n2,cat\n3,dog\n")]},
@@ -230,7 +231,8 @@ houses_task = DatasetContract(
     ],
     rules=rules_for(houses, "100", "205"),
     expected=priced, tolerance=1e-6, errors=ERRORS, raises=(KeyError, ValueError),
-    says={"samples": "a sample is the other columns, in file order, and the target, unscaled"},
+    says={"length": "there is one sample for each kept row",
+          "samples": "a sample is the other columns, in file order, and the target, unscaled"},
     diagnoses={"dtype": "not-float32"},
     looks_like={
         "header-miscounted": [lambda n=n, **given: len(priced(**given)) + n for n in (1, -1)],

@@ -1,0 +1,12 @@
+"""Remembers its place, and never goes back."""
+
+MISTAKE = "read-changes-state"
+GRAVITY = "core"
+
+
+class CSVDataset:
+    place = 0
+
+    def __getitem__(self, index):
+        self.place = max(range(len(self))[index], self.place)
+        return self.features[self.place], self.labels[self.place]
