@@ -76,8 +76,8 @@ def test_the_whole_course_shows_progress_and_packs_what_grade_reads(handout, stu
     table = student_pytest(handout, "assignments", "--pack").stdout.split("= progress =")[1]
     rows = re.findall(r"(?m)^(ex\d+) .* \d+/\d+  (?:\d+ )?(.*?)(?: to come)?$", table)
     assert rows == [
-        (f"ex{n}", "not started" if n == 2 else "hidden checks")
-        for n in range(1, len(EXERCISES) + 1)
+        (name, "not started" if name == "ex2" else "hidden checks")
+        for name in sorted(EXERCISES, key=lambda name: int(name[2:]))
     ]
     (handout / "class").mkdir()
     (handout / "submission.zip").rename(handout / "class/s1.zip")

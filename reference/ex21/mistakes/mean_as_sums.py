@@ -1,0 +1,11 @@
+"""Takes the means for totals."""
+
+MISTAKE = "means-as-sums"
+GRAVITY = "core"
+
+
+def global_mean(means, counts):
+    ranks = [(float(m), int(c)) for m, c in zip(means, counts, strict=True) if c]
+    if not ranks:
+        raise ValueError("no rank had a sample")
+    return sum(mean for mean, _ in ranks) / sum(count for _, count in ranks)

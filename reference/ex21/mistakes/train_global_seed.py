@@ -1,0 +1,9 @@
+"""Shuffles with the global generator."""
+
+MISTAKE = "global-state-changed"
+GRAVITY = "edge"
+
+
+def _shuffled(n, seed, epoch):
+    random.seed(f"{seed} {epoch}")
+    return random.sample(range(n), n)

@@ -1,0 +1,20 @@
+"""Keeps to the budget, but mixes short with long."""
+
+MISTAKE = "too-much-padding"
+GRAVITY = "core"
+
+
+class BucketBatchSampler:
+    def __init__(self, lengths, max_tokens, seed=0):
+        sizes = [int(length) for length in lengths]
+        if max(sizes) > max_tokens:
+            raise ValueError("too long")
+        self.seed, self.epoch, self.batches = seed, 0, []
+        for index in range(len(sizes)):
+            if (
+                not self.batches
+                or (len(self.batches[-1]) + 1) * max(sizes[i] for i in [*self.batches[-1], index])
+                > max_tokens
+            ):
+                self.batches.append([])
+            self.batches[-1].append(index)

@@ -1,0 +1,9 @@
+"""Collates an empty list."""
+
+MISTAKE = "empty-batch"
+GRAVITY = "core"
+
+
+def collate_intact(batch):
+    intact = [sample for sample in batch if sample is not None]
+    return default_collate(intact)

@@ -1,0 +1,14 @@
+"""Calls a method that a str lacks."""
+
+MISTAKE = "path-type"
+GRAVITY = "edge"
+
+
+class RecordFile:
+    def __getitem__(self, index):
+        position = range(len(self))[index]
+        if os.getpid() not in self.handles:
+            self.handles[os.getpid()] = self.path.open("rb")
+        file = self.handles[os.getpid()]
+        file.seek(self.offsets[position])
+        return file.readline().removesuffix(b"\n").decode()

@@ -1,0 +1,20 @@
+"""Fills each part in turn, so the last pays for every excess."""
+
+MISTAKE = "sizes-off"
+GRAVITY = "edge"
+
+
+def group_split(groups, fractions, seed):
+    if not math.isclose(sum(fractions), 1, abs_tol=1e-06) or min(fractions) <= 0:
+        raise ValueError(f"fractions must be above 0 and add up to 1, got {fractions}")
+    names = groups.tolist() if hasattr(groups, "tolist") else groups
+    rows: dict[int | str, list[int]] = {}
+    for position, name in enumerate(names):
+        rows.setdefault(name, []).append(position)
+    shuffled = list(rows.values())
+    random.Random(seed).shuffle(shuffled)
+    parts: list[list[int]] = [[] for _ in fractions]
+    for members in shuffled:
+        short = (p for p, f in zip(parts, fractions) if len(p) < f * len(names))
+        next(short, parts[-1]).extend(members)
+    return parts

@@ -1,0 +1,7 @@
+"""Asserts nothing."""
+
+MISTAKE = "bug-missed"
+
+
+def check_cache(CachedDataset):
+    pass
