@@ -76,9 +76,9 @@ stream = StreamContract(
                    'note,x,y\r\n"a\r\nb",1,2\r\nc,3,4\r\n'),
             reading('"größe,\nin m","y"\n1,2\n3,4\n', ["größe,\nin m"]),
         ]}),
-        Kind("few_rows", "a file may have one row or none, and no final line break",
+        Kind("few_rows", "a file may have one row or none, and may lack a final line break",
              {"rows-lost": texts("x,y\n1,2\n3,45", "x,y\n1,2\n", "x,y\n")}),
-        Kind("files", "a file may have any labels, any names and any unused text", {
+        Kind("files", "a file may have any labels, any column names and any unused text", {
             "row-dropped-for-text": texts("note,x,y\nNone,1,2\nnote,3,4\n"),
             "fields-misread": texts("note,x,y\nC:\\,1,2\n", "note,x,y\na\u2028b\fc,1,2\n"),
             "name-loosely-matched": [*texts("X,x,Y,y\n7,1,8,2\n", "x,X,y,Y\n1,7,2,8\n"),
@@ -115,7 +115,7 @@ def long(case):
 
 @stream_rule("core", follows=["values", "long", "sharded"])
 def long_shares(case):
-    """workers share out a long file too"""
+    """workers yield each row of a long file exactly once"""
     path = case.answer.probe.numbered_file(10_003)
     shares = case.answer.probe.labels_from_workers(case.answer.CSVStream, path, 2, 10_004)
     if sorted(np.concatenate(shares).tolist()) != (labels := [*range(1, 10_004)]):
@@ -354,7 +354,7 @@ def epoch(case):
     follows=[*AFTER, "epoch", "pickles", "seeds_differ", "not_sharded"],
 )
 def later_epoch(case):
-    """a later epoch, too, follows the seed, and reaches a pickled copy and a worker"""
+    """a later epoch's order depends on the seed too, and is kept in a pickled copy or a worker"""
     probe, orders = case.answer.probe, set()
     for seed in (0, 1, 2, 12345):
         (ds := case.call(seed=seed)).set_epoch(1)

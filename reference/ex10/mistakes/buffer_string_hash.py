@@ -2,6 +2,7 @@
 
 MISTAKE = "order-not-repeatable"
 GRAVITY = "core"
+HIDDEN_BECAUSE = "It shows only in a second run of Python, and the public checks have one."
 
 
 def _generator(seed, epoch):

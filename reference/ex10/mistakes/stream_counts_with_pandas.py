@@ -4,6 +4,7 @@ import pandas as pd
 
 MISTAKE = "file-loaded"
 GRAVITY = "core"
+HIDDEN_BECAUSE = "It shows only on a long, wide file, which is too slow to measure in public."
 
 
 class CSVStream:
