@@ -59,7 +59,7 @@ dataset = DatasetContract(
         }),
     ],
     rejects=[Kind("rejects",
-        "it rejects unequal lengths, and a p_mismatch above 0 if all captions are equal", {
+        "it rejects len(images) != len(captions), and p_mismatch > 0 if all captions are equal", {
         "lengths-not-checked": [pairing(DISTINCT[:n], p, count)
                                 for count, n,
                                 p in [(3, 2, 0.5), (2, 3, 0.5), (1, 2, 0), (2, 1, 0)]],
@@ -201,7 +201,7 @@ EVERY += [pairing([[7, 10 + i] for i in range(20)], 1)]
     pairing([[i] for i in range(200)], 1),
     id="many_captions",
     follows=["every_caption", "fresh_reads"],
-    text="among many captions, the draw is not held to a few",
+    text="among 200 captions, at least half can be drawn for an image",
 )
 @drawing_rule("core", *EVERY, follows=["fresh_reads", "duplicates", "alike"])
 def every_caption(case):
