@@ -240,11 +240,16 @@ def test_normalized_subset(answer):
 
 @pytest.mark.check(task="NormalizedDataset", points=0.25, gravity="core", follows=READING)
 def test_normalized_at_each_read(answer):
-    """a read standardizes what the base holds at that moment"""
+    """a read standardizes what one read of the base gives at that moment"""
     ds = answer.NormalizedDataset(base := answer.put("base", RAW), STATS)
     for row, mistake in [(1, "computed-up-front"), (2, "samples-kept")]:
         answer.probe.set_item(base, 0, RAW[row])
         expect.equal(ds[0], SCALED[row], tolerance=1e-4, wrong_value=mistake)
+    unscaled = tuple(torch.tensor([[0.0], [1.0], [0.0], [1.0]]))
+    for read in (lambda ds: ds[0], answer.probe.first_in_batch):
+        answer.next_example()
+        sample = read(answer.NormalizedDataset(answer.probe.changing(), unscaled))
+        expect.equal(sample, (sample[0], sample[0]), any_form=True, wrong_value="base-read-twice")
 
 
 @pytest.mark.check(

@@ -309,8 +309,9 @@ def any_run(case):
 @buffer.rule("core", once=True, follows=[*AFTER, "bound"])
 def live_source(case):
     """every pass goes through the source afresh"""
-    ds = case.call(source=(source := case.answer.probe.Source(case.source)))
-    order(case, ds), source.items.reverse()
+    items = case.answer.put("items", list(case.source))
+    ds = case.call(source=(source := case.answer.probe.Source(items)))
+    order(case, ds), items.reverse()
     fresh = order(case, case.call(source=source))
     expect.equal(order(case, ds), fresh, wrong_value="pass-not-fresh")
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import torch
-from torch.utils.data import Dataset, Subset, TensorDataset
+from torch.utils.data import Subset, TensorDataset
 
 from loaderlab.checks.probes import probe
 
@@ -30,27 +30,6 @@ def numbered(count: int) -> list[Any]:
 def years(count: int) -> list[Any]:
     rows = [(torch.tensor([4000.3 + n]), torch.tensor([float(n)])) for n in (0, 1)]
     return rows * (count // 2)
-
-
-class Changing(Dataset[Any]):
-    """One sample that differs at every read, as a random one would. Its x and y are equal."""
-
-    def __init__(self) -> None:
-        self.reads = 0
-
-    def __len__(self) -> int:
-        return 1
-
-    def __getitem__(self, index: int) -> tuple[torch.Tensor, torch.Tensor]:
-        if index != 0:
-            raise IndexError(f"index {index} is out of range for 1 sample")
-        self.reads += 1
-        return torch.tensor([float(self.reads)]), torch.tensor([float(self.reads)])
-
-
-@probe("<a dataset whose one sample is ([n], [n]) at its nth read>", name="base")
-def changing() -> Changing:
-    return Changing()
 
 
 @probe("[[int(x[0]) for x, y in part] for part in {parts}]")

@@ -38,7 +38,7 @@ def test_the_stub_reads_as_a_to_do_list():
     assert "Start here:\n☐ WindowDataset: not written yet" in done.stdout
     assert done.stdout.count("☐") == 2
     assert done.stdout.count("Write your code at window_dataset.py, line") == 2
-    assert "5 to do" in done.stdout
+    assert "17 to do" in done.stdout
     assert "NotImplementedError" not in done.stdout
 
 
@@ -54,7 +54,7 @@ def test_a_failure_shows_the_call_the_values_and_advice(changed):
     ) in done.stdout
     assert "| return len(self.series) - self.w + 1\n    Your last window has no" in done.stdout
     assert done.stdout.count("✗") == 1
-    assert "ex3: 4 of 5 public checks pass. What they found costs 9.6 of 29 points." in done.stdout
+    assert "ex3: 12 of 17 public checks pass. What they found costs 9.6 of 29 points" in done.stdout
 
 
 def test_an_exercise_without_gravities_lists_its_checks():
@@ -84,15 +84,15 @@ def test_a_syntax_error_is_shown_once_with_its_line(changed):
     done = practise("assignments/ex3", changed("self.w = w", "self.w = = w"))
     assert done.stdout.count("window_dataset.py, line 18\n") == 1
     assert "self.w = = w" in done.stdout
-    assert "5 failed" in done.stdout
+    assert "17 failed" in done.stdout
 
 
 def test_selected_checks_pass_on_a_console_without_unicode(changed):
     answer, console = changed("import", "import"), {"PYTHONIOENCODING": "cp1252"}
     done = practise("assignments/ex3", "-k", "forecast", answer, env=console)
     assert done.returncode == 0
-    assert done.stdout.count("+ ForecastDataset") == 2
-    assert "Checks left out of this run: 3." in done.stdout
+    assert done.stdout.count("+ ForecastDataset") == 9
+    assert "Checks left out of this run: 8." in done.stdout
     assert "The public checks pass" not in done.stdout
 
 
@@ -173,15 +173,15 @@ def test_an_endless_call_is_stopped_and_located(changed, name):
     answer = changed("self.w = w", ENDLESS[name])
     done = practise("assignments/ex3", "-k", "first or forecast", answer)
     assert "w=3) did not finish, and was stopped\n      window_dataset.py, line" in done.stdout
-    assert "1 failed, 2 passed" in done.stdout
+    assert "1 failed, 9 passed" in done.stdout
 
 
 def test_watch_runs_again_at_a_save(changed):
     with start("assignments/ex3", "--watch", changed("self.w = w", "1 / 0")) as watcher:
         eventually(lambda: "Watching" in watcher.printed())
-        assert "ex3: 2 of 5 public checks" in watcher.printed()
+        assert "ex3: 9 of 17 public checks" in watcher.printed()
         changed("import", "import")
         eventually(lambda: watcher.printed().count("Watching") == 2)
-        assert "ex3: 5 of 5 public checks" in watcher.printed()
+        assert "ex3: 17 of 17 public checks" in watcher.printed()
         watcher.send_signal(signal.SIGINT)
         assert watcher.wait().returncode == 0

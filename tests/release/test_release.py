@@ -89,7 +89,7 @@ def test_the_whole_course_shows_progress_and_packs_what_grade_reads(handout, stu
 def test_it_holds_student_code_alone_and_every_link_leads_somewhere(handout):
     assert {path.name for path in (handout / "loaderlab").iterdir()} == {
         *("__init__.py", "moved.py", "version.py", "checks", "wire", "runner", "practice"),
-        *("contracts", "audit", "intake"),
+        *("contracts", "audit", "intake", "cuda"),
     }
     assert not [p for p in handout.rglob("*") if p.name in ("test_hidden.py", "course.toml")]
     links = [

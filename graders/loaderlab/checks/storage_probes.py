@@ -7,6 +7,9 @@ import warnings
 from collections.abc import Iterable
 from typing import Any
 
+import torch
+from torch.utils.data import Dataset
+
 from loaderlab.checks.probes import probe
 
 
@@ -60,3 +63,24 @@ def objects_kept(build: Any, count: int) -> int:
         return sys.getallocatedblocks() - before
     finally:
         gc.enable()
+
+
+class Changing(Dataset[Any]):
+    """One sample that differs at every read, as a random one would. Its x and y are equal."""
+
+    def __init__(self) -> None:
+        self.reads = 0
+
+    def __len__(self) -> int:
+        return 1
+
+    def __getitem__(self, index: int) -> tuple[torch.Tensor, torch.Tensor]:
+        if index != 0:
+            raise IndexError(f"index {index} is out of range for 1 sample")
+        self.reads += 1
+        return torch.tensor([float(self.reads)]), torch.tensor([float(self.reads)])
+
+
+@probe("<a dataset whose one sample is ([n], [n]) at its nth read>", name="base")
+def changing() -> Changing:
+    return Changing()

@@ -26,6 +26,7 @@ _STUDENT_CODE = (
         "checks/*.py",
         "checks/*.toml",
         "contracts/*.py",
+        "cuda/*.py",
         "wire/*.py",
         "runner/*.py",
         "practice/*.py",

@@ -2,7 +2,6 @@
 
 MISTAKE = "base-read-twice"
 GRAVITY = "core"
-HIDDEN_BECAUSE = "Only a base that changes at every read shows it, and no shared probe is one."
 
 
 class NormalizedDataset:
