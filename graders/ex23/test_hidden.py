@@ -92,6 +92,15 @@ def sizes(case):
             expect.fail(f"A part has {len(part)} rows, expected {due:g} ± {slack}.", "sizes-off")
 
 
+@split.rule("slip", follows=["covers"], once=True)
+def flat(case):
+    """a part holds the positions themselves, and no lists of them"""
+    parts_of(case.result)
+    inner = (row for part in case.result if isinstance(part, list | tuple) for row in part)
+    if any(isinstance(row, list | tuple) for row in inner):
+        expect.fail("A part holds lists.", "wrong-type")
+
+
 @split.rule("core", follows=["covers", "seed"], inputs=[PAIRS], once=True)
 def seeds_differ(case):
     """another seed puts other groups in each part"""

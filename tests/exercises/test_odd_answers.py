@@ -54,7 +54,7 @@ def targets(source):
 
 
 @pytest.mark.filterwarnings("ignore:Length of split")
-@pytest.mark.parametrize("name", EXERCISES)
+@pytest.mark.parametrize("name", [n for n in EXERCISES if n != "ex24"])  # its tasks return nothing
 def test_spoiled_results_lose_points(name):
     (exercise,) = load_course(bundled_root(), [name]).exercises
     suite, reference = load_suite(exercise, "odd"), exercise.reference.read_text()

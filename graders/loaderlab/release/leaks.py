@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from loaderlab.course.model import Course
+from loaderlab.course.stubs import make_stub
 from loaderlab.errors import UserError
 
 _NOISE = re.compile(r"^[ \t]*(?:>>>|\.\.\.|#+(?= ))|  # .*|#* *(?:BEGIN|END) SOLUTION|\s", re.M)
@@ -28,10 +29,11 @@ def _secrets(course: Course) -> Iterator[tuple[str, str]]:
     yield "the course's seed", _squeeze(seed)
     for exercise in course.exercises:
         answers = [exercise.reference, *sorted(exercise.reference.parent.glob("*/*.py"))]
+        given = _squeeze(make_stub(exercise))  # code outside the solution markers is no secret
         for path in [exercise.hidden_checks, *answers]:
             where = path.relative_to(course.root).as_posix()
             parts = _parts(path, only_checks=path == exercise.hidden_checks)
-            yield from ((f"{part} of {where}", text) for part, text in parts)
+            yield from ((f"{part} of {where}", text) for part, text in parts if text not in given)
 
 
 def _parts(path: Path, only_checks: bool) -> Iterator[tuple[str, str]]:
