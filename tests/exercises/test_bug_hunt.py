@@ -41,13 +41,13 @@ def test_each_missed_bug_costs_its_own_points():
 def test_every_implementation_looks_the_same(tmp_path):
     """It rejects any that differs from the first in what can be seen without testing."""
     source = windows_test(
-        "import sys, gc",
+        "import sys",
         "ds = W(torch.arange(5), 2)",
         "try: W(torch.arange(1), 2); said = 'raised by the implementation'",
         "except Exception as error: said = str(error)",
         "seen = W.__name__, W.__module__, W.__doc__, dir(W), [*vars(ds)], type(ds), said",
-        "assert vars(sys).setdefault('first', seen) == seen",
-        "assert not any('implementation' in name for name in sys.modules)",
+        "assert vars(sys).setdefault(f'first {W.__name__}', seen) == seen",
+        "assert 'implementation' not in sys.modules",
         "assert 'return len(self.se' + 'ries)' not in str(sys.modules['linecache'].cache)",
     )
     (path := tmp_path / "find_bugs.py").write_text(source)

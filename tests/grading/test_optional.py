@@ -9,10 +9,14 @@ from support.term import RIGHT, STUB
 @pytest.fixture(autouse=True)
 def ex2_is_optional(term):
     edit(term.root / "graders/ex2/exercise.toml", "title", "optional = true\ntitle")
+    for path in ("graders/ex2/exercise.toml", "assignments/ex2/test_public.py"):
+        edit(term.root / path, "tiny.py", "other.py")
+    for path in term.root.glob("*/ex2/tiny.py"):
+        path.rename(path.with_name("other.py"))
 
 
 def work(ex2):
-    return {"ana/ex1/tiny.py": RIGHT, "bo/ex1/tiny.py": RIGHT, "bo/ex2/tiny.py": ex2}
+    return {"ana/ex1/tiny.py": RIGHT, "bo/ex1/tiny.py": RIGHT, "bo/ex2/other.py": ex2}
 
 
 def test_an_untouched_stub_adds_no_zeros(term):

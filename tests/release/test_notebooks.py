@@ -96,7 +96,7 @@ def test_its_examples_run_in_order_and_only_the_later_ones_need_the_answer(hando
     (tmp_path / "cells.py").write_text(
         "\n".join(code for code in cells if "import check" not in code)
     )
-    done = forked("cells", cwd=tmp_path)
+    done = forked("support.script", "cells.py", cwd=tmp_path)
     assert done.returncode == 0, done.stderr
 
 
