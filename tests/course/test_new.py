@@ -17,11 +17,11 @@ def test_a_new_exercise_works_at_once(tmp_path):
     for flags in ([], ["--mutate"]):
         done = loaderlab("verify", "ex13", *flags, cwd=tmp_path)
         assert done.returncode == 0, done.stdout
-    assert "1 to do" in forked("pytest", "assignments/ex13", cwd=tmp_path).stdout
+    assert "3 to do" in forked("pytest", "assignments/ex13", cwd=tmp_path).stdout
     solution = (tmp_path / "reference/ex13/every_other.py").read_text()
     write_files(tmp_path, {"class/a/every_other.py": solution})
     loaderlab("grade", "class", "-e", "ex13", cwd=tmp_path)
-    assert read_results(tmp_path / "grades", "ex13")["a"]["score"] == 10
+    assert read_results(tmp_path / "grades", "ex13")["a"]["score"] == 12
 
 
 @pytest.mark.parametrize(("name", "says"), [("ex1", "already exists"), ("../x", "cannot name")])

@@ -1,13 +1,21 @@
-"""Appends a list where it should extend."""
+"""Wraps each part in one more list."""
 
 MISTAKE = "wrong-type"
 GRAVITY = "slip"
 
-_flat_split = group_split
 
-
-def _nested_split(groups, fractions, seed):
-    return [[part] for part in _flat_split(groups, fractions, seed)]
-
-
-group_split = _nested_split
+def group_split(groups, fractions, seed):
+    if not math.isclose(sum(fractions), 1, abs_tol=1e-6) or min(fractions) <= 0:
+        raise ValueError(f"fractions must be above 0 and add up to 1, got {fractions}")
+    # Tensors hash by identity, so each would be a group of its own.
+    names = groups.tolist() if hasattr(groups, "tolist") else groups
+    rows: dict[int | str, list[int]] = {}
+    for position, name in enumerate(names):
+        rows.setdefault(name, []).append(position)
+    shuffled = list(rows.values())
+    random.Random(seed).shuffle(shuffled)
+    parts: list[list[int]] = [[] for _ in fractions]
+    for members in shuffled:
+        lacking = [fractions[k] * len(names) - len(part) for k, part in enumerate(parts)]
+        parts[lacking.index(max(lacking))].extend(members)
+    return [[part] for part in parts]
