@@ -134,7 +134,7 @@ def test_nothing_is_chosen_or_dropped_silently(graded):
 
 def test_feedback_teaches_and_holds_no_secret(graded):
     assert set(graded.pages) == set(graded.results)
-    assert "returned tensor([9]), expected tensor([6])" in graded.pages["wrong"]
+    assert "returned tensor([1]), expected tensor([2])" in graded.pages["wrong"]
     assert "No answer file was found" in graded.pages["absent"]
     everything = "".join(graded.pages.values()) + json.dumps(graded.results)
     assert "hidden_source_marker" not in everything
