@@ -22,6 +22,7 @@ lint: .venv/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/mypy reference  # apart, because ex21's distributed.py would hide Dask's package
 	$(BIN)/lint-imports --no-cache
 
 installs:

@@ -1,5 +1,6 @@
 import gc
 import shutil
+import sys
 
 import pytest
 
@@ -19,6 +20,16 @@ def imports_of_torch_are_shared():
 def earlier_objects_are_not_collected():
     """Each memory check runs the collector, which would walk all that other tests imported."""
     gc.freeze()
+
+
+@pytest.fixture(autouse=True)
+def ex21_does_not_hide_dask():
+    """An answer that is graded in this process stays imported, and ex21's is `distributed`."""
+    dask = sys.modules.get("distributed")
+    yield
+    if hasattr(sys.modules.get("distributed"), "TrainSampler"):
+        del sys.modules["distributed"]
+        sys.modules.update({"distributed": dask} if dask else {})
 
 
 @pytest.fixture
