@@ -97,13 +97,12 @@ def test_explain_goes_from_the_file_to_the_exported_number(graded):
     lines = [" ".join(line.split()) for line in done.stdout.splitlines()]
     assert [line for line in lines if line[:1] in "-=9" and line] == [
         "90 ex1: ps1/tiny.py, handed in 2026-10-03 10:00 (UTC)",
-        "-6 double: one becomes two",
-        "-12 double: any number is doubled",
+        "-18 double: one becomes two",
         "= 80 earned, of 100",
         "-8 It was 2 days late, and used 1 slip day. The rest cost 8 points.",
         "= 72 final grade, of 100",
     ]
-    assert lines.count("Replayed just now, confined: it fails again.") == 2
+    assert lines.count("Replayed just now, confined: it fails again.") == 1
     assert ("Exported as 36 of 50" in done.stdout, done.stderr) == (True, "")
     graded.adjust("102,hw,1,,")
     graded.homework("hw", CLASS)
@@ -115,9 +114,10 @@ def test_explain_goes_from_the_file_to_the_exported_number(graded):
 
 def test_explain_says_when_a_finding_no_longer_holds(graded):
     edit(graded.root / "assignments/ex1/test_public.py", "tensor([2])", "tensor([1])")
+    edit(graded.root / "graders/ex1/test_hidden.py", "[2 * n]", "[n * n]")
     done = run(graded, "explain", "grades", "102", "-a", "hw")
     assert "it PASSES" in done.stdout
-    assert "earns 13 of its own points, and not 12. Its checks or settings have" in done.stderr
+    assert "earns 15 of its own points, and not 12. Its checks or settings have" in done.stderr
 
 
 def test_a_reply_has_the_advice_and_nothing_that_is_for_the_instructor(graded):
