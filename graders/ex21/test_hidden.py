@@ -3,13 +3,14 @@
 Shares that must differ hold 30 of 60 indices or more, so they agree less than once in 1e16.
 """
 
+from contextlib import contextmanager
 from math import ceil, inf, nan
 
 import torch
 from hypothesis import strategies as st
 
 from loaderlab.checks import expect
-from loaderlab.checks.failure import CheckFailure
+from loaderlab.checks.failure import AnswerRaised, CheckFailure
 from loaderlab.checks.show import show
 from loaderlab.contracts import Beside, Contract, Kind, StreamContract, Vary
 
@@ -33,8 +34,20 @@ def sampler_contract(task, id, points, *more_kinds, **more):
                     rejects=REJECTS, rules=[shared.keywords])  # fmt: skip
 
 
+@contextmanager
+def iterable():
+    """What cannot be iterated does none of its job."""
+    try:
+        yield
+    except AnswerRaised as raised:
+        if raised.is_a(TypeError) and "iter() returned non-iterator" in raised.detail:
+            raised.gravity = "fatal"
+        raise
+
+
 def indices(case, sampler):
-    (share,) = case.answer.probe.passes(sampler, 1, 2 * case.n + 1)
+    with iterable():
+        (share,) = case.answer.probe.passes(sampler, 1, 2 * case.n + 1)
     for stray in (i for i in share if type(i) is not int or not 0 <= i < case.n):
         expect.fail(f"it gave {show(stray)}, expected an index below {case.n}", "not-indices")
     return share
@@ -212,6 +225,7 @@ def expect_dealt(case, shares, mistake=None):
 
 
 @stream.result("core", id="once")
+@iterable()
 def dealt(case):
     """each item arrives exactly once, and the readers' shares differ in size by at most one"""
     for workers in (3, 0, 2, 1):
