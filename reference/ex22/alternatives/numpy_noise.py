@@ -1,7 +1,6 @@
 """A noisy sort whose batches differ by epoch, a replay of earlier shuffles, and NumPy ints."""
 
 import numpy as np
-import torch
 from torch.utils.data import Dataset, Sampler
 
 
@@ -55,25 +54,6 @@ class ResumableSampler(Sampler):
 
     def load_state_dict(self, state):
         self.current = self.following = tuple(state["at"])
-
-
-class SlowStore:
-    """A stand-in for a file or a database. The public checks use it, so leave it as it is."""
-
-    def __init__(self, x: torch.Tensor, y: torch.Tensor) -> None:
-        self._x, self._y = x, y
-        self.calls: list[list[int]] = []
-
-    def __len__(self) -> int:
-        return len(self._x)
-
-    def read(self, rows: list[int]) -> tuple[torch.Tensor, torch.Tensor]:
-        """The x and the y of these rows, each stacked. Imagine that every call takes a second."""
-        rows = [int(row) for row in rows]
-        if not rows or rows != sorted(set(rows)) or rows[0] < 0 or rows[-1] >= len(self):
-            raise ValueError(f"rows must exist and increase, with no repeats, but got {rows}")
-        self.calls.append(rows)
-        return self._x[rows], self._y[rows]
 
 
 class BatchedReads(Dataset):
