@@ -11,7 +11,7 @@ import pytest
 
 from loaderlab.checks import expect, rules
 from loaderlab.checks.failure import CheckFailure
-from loaderlab.checks.show import show
+from loaderlab.contracts.ranks import indices, require
 from loaderlab.contracts.streams import expect_same_items
 
 ANSWER_FILE = "distributed.py"
@@ -25,23 +25,9 @@ DEALING = ["equal_steps", "all_rows_trained", "train_twice", "seed_decides"]
 SHARING = ["two_ranks", "ranks_and_workers", "stream_twice"]
 
 
-def read(answer, sampler, n):
-    """One pass over a sampler of n rows."""
-    (share,) = answer.probe.passes(sampler, 1, 2 * n)
-    for index in share:
-        if type(index) is not int or not 0 <= index < n:
-            expect.fail(f"it gave {show(index)}, expected an index below {n}", "not-indices")
-    return share
-
-
 def shares_of(answer, sampler_class, n, world_size):
     samplers = [sampler_class(n, rank, world_size) for rank in range(world_size)]
-    return [read(answer, sampler, n) for sampler in samplers]
-
-
-def require(holds, shares, wanted, mistake):
-    if not holds:
-        expect.fail(f"The shares are {show(shares)}\n  expected {wanted}", mistake)
+    return [indices(answer, sampler, n) for sampler in samplers]
 
 
 @train_check()
@@ -62,7 +48,7 @@ def test_all_rows_trained(answer):
     for epoch in (0, 1):
         for sampler in samplers:
             sampler.set_epoch(epoch)
-        shares = [read(answer, sampler, 42) for sampler in samplers]
+        shares = [indices(answer, sampler, 42) for sampler in samplers]
         require(set(map(len, shares)) == {11}, shares, "11 indices in each", "ranks-uneven")
         require(len(set(chain(*shares))) == 42, shares, "all of 0 to 41", "ranks-overlap")
 
@@ -79,8 +65,8 @@ def test_train_len(answer):
 @train_check(follows=DEALING[:2])
 def test_train_twice(answer):
     """without set_epoch, a second pass repeats the first"""
-    first = read(answer, sampler := answer.TrainSampler(60, 0, 2), 60)
-    expect.equal(read(answer, sampler, 60), first, wrong_value="passes-differ")
+    first = indices(answer, sampler := answer.TrainSampler(60, 0, 2), 60)
+    expect.equal(indices(answer, sampler, 60), first, wrong_value="passes-differ")
 
 
 @train_check(follows=DEALING[:3])
@@ -89,7 +75,7 @@ def test_seed_decides(answer):
     runs = []
     for state, seed in [(1, 5), (2, 5), (1, 6)]:
         answer.probe.seed_globals(state)
-        runs.append(read(answer, answer.TrainSampler(60, 0, 2, seed=seed), 60))
+        runs.append(indices(answer, answer.TrainSampler(60, 0, 2, seed=seed), 60))
     require(runs[0] != sorted(runs[0]), runs, "each to be shuffled", "not-shuffled")
     require(runs[0] == runs[1], runs, "the first two to be equal", "not-repeatable")
     require(runs[0] != runs[2], runs, "the last to differ from the first", "seed-ignored")
@@ -98,20 +84,20 @@ def test_seed_decides(answer):
 @train_check(points=0.5, follows=DEALING)
 def test_new_epoch(answer):
     """set_epoch gives a rank other rows, and going back to an epoch repeats it"""
-    first = read(answer, sampler := answer.TrainSampler(60, 0, 2), 60)
+    first = indices(answer, sampler := answer.TrainSampler(60, 0, 2), 60)
     sampler.set_epoch(1)
-    second = read(answer, sampler, 60)
+    second = indices(answer, sampler, 60)
     mistake = "epoch-ignored" if first == second else "same-rows-every-epoch"
     require(set(first) != set(second), [first, second], "other rows in epoch 1", mistake)
     sampler.set_epoch(0)
-    expect.equal(read(answer, sampler, 60), first, wrong_value="epoch-not-set")
+    expect.equal(indices(answer, sampler, 60), first, wrong_value="epoch-not-set")
 
 
 @train_check(gravity="edge", follows=DEALING)
 def test_globals_left_alone(answer):
     """the global random state is left as it was"""
     answer.probe.draw_from_globals()
-    rules.leaves_global_state(answer, lambda: read(answer, answer.TrainSampler(6, 0, 2), 6))
+    rules.leaves_global_state(answer, lambda: indices(answer, answer.TrainSampler(6, 0, 2), 6))
 
 
 @train_check()
@@ -142,7 +128,7 @@ def test_each_row_once(answer):
 def test_eval_len(answer):
     """len() is the size of this rank's share"""
     for rank in (0, 1):
-        share = read(answer, sampler := answer.EvalSampler(5, rank, 2), 5)
+        share = indices(answer, sampler := answer.EvalSampler(5, rank, 2), 5)
         with expect.blame("length-not-the-share"):
             expect.length(sampler, len(share))
 
@@ -150,8 +136,8 @@ def test_eval_len(answer):
 @eval_check(follows=["each_row_once"])
 def test_eval_twice(answer):
     """a second pass repeats the first"""
-    first = read(answer, sampler := answer.EvalSampler(20, 1, 2), 20)
-    expect.equal(read(answer, sampler, 20), first, wrong_value="passes-differ")
+    first = indices(answer, sampler := answer.EvalSampler(20, 1, 2), 20)
+    expect.equal(indices(answer, sampler, 20), first, wrong_value="passes-differ")
 
 
 @stream_check(points=0.5)

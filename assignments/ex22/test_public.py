@@ -9,6 +9,7 @@ import torch
 from loaderlab.checks import expect, rules
 from loaderlab.checks.compare import leaves
 from loaderlab.checks.show import show
+from loaderlab.contracts import resuming
 
 ANSWER_FILE = "batching.py"
 
@@ -73,13 +74,15 @@ def test_set_epoch(answer):
     """set_epoch changes the order of the batches, and an epoch can be had again"""
     sampler = answer.BucketBatchSampler(list(range(31, 61)), 61)
     first = batches_of(answer, sampler)
+    if leaves(first) in ([*range(30)], [*range(30)][::-1]):
+        expect.fail("The batches came in order of length.", "not-shuffled")
     sampler.set_epoch(1)
     if (second := batches_of(answer, sampler)) == first:
-        expect.fail("Epochs 0 and 1 have the same order.", "same-batch-order")
+        expect.fail("Epochs 0 and 1 have the same order.", "epoch-ignored")
     again = batches_of(answer, sampler)
     sampler.set_epoch(0)
     if [again, batches_of(answer, sampler)] != [second, first]:
-        expect.fail("An epoch came out differently the second time.", "order-not-repeatable")
+        expect.fail("An epoch came out differently the second time.", "epoch-not-set")
 
 
 @check("BucketBatchSampler", 0.5, "batches_fit", "set_epoch")
@@ -104,46 +107,28 @@ def test_new_order(answer):
     expect.equal(answer.probe.passes(stopped, 1, 31), [second], wrong_value="epoch-turns-at-end")
 
 
-def restarted(answer, sampler, taken, consumed):
-    """A new sampler, from a state that was saved when `taken` indices had left the old one."""
-    probe = answer.probe
-    running = probe.abandon(sampler, taken) if taken < 12 else probe.first(sampler, 13)
-    sampler.state_dict(1)  # an earlier checkpoint
-    state = sampler.state_dict(consumed)
-    if taken < 12 and len(probe.first(running, 13)) != 12 - taken:
-        expect.fail(f"expected the other {12 - taken} indices of that pass", "saving-disturbs")
-    sampler = answer.ResumableSampler(12)
-    sampler.load_state_dict(state)
-    return sampler
-
-
-def expect_resumes(answer, stops, position, mistake):
-    epochs = answer.probe.passes(answer.ResumableSampler(12), 3, 13)
-    answer.probe.passes(sampler := answer.ResumableSampler(12), 1, 13)
-    for taken, consumed in stops:
-        sampler = restarted(answer, sampler, taken, consumed)
+def expect_resumes(answer, stops, mistake):
+    """At each stop in epoch 1, the loader has taken so many indices and the loop used so many."""
     with expect.blame(mistake):
-        expect.equal(answer.probe.passes(sampler, 1, 13), [epochs[1][position:]])
-    with expect.blame("later-epochs-differ"):
-        expect.equal(answer.probe.passes(sampler, 1, 13), [epochs[2]])
+        resuming.expect_resumes(answer, lambda: answer.ResumableSampler(12), 1, stops)
 
 
 @check("ResumableSampler", 1, "new_order")
 def test_resumes(answer):
     """saved after 4 of 12 samples, it gives the other 8 and then the next epoch"""
-    expect_resumes(answer, [(4, 4)], 4, "wrong-rest")
+    expect_resumes(answer, [(4, 4)], "wrong-rest")
 
 
 @check("ResumableSampler", 0.5, "new_order", "resumes")
 def test_read_ahead(answer):
     """the loader has run off the end of the pass, but the loop has used only 4 samples"""
-    expect_resumes(answer, [(12, 4)], 4, "read-ahead-lost")
+    expect_resumes(answer, [(13, 4)], "read-ahead-lost")
 
 
 @check("ResumableSampler", 0.5, "new_order", "resumes", "read_ahead")
 def test_resumes_twice(answer):
     """stopped after 4 samples, and again after 3 more, it gives the last 5"""
-    expect_resumes(answer, [(4, 4), (12, 3)], 7, "earlier-progress-lost")
+    expect_resumes(answer, [(4, 4), (13, 3)], "earlier-progress-lost")
 
 
 X, Y = torch.tensor([[1.0, 2.0], [3.0, 4.0], [5.0, 6.0], [7.0, 8.0]]), torch.tensor([9, 8, 7, 6])

@@ -24,7 +24,7 @@ def split(answer, groups, fractions, seed):
     return [sorted(leaves(part), key=str) for part in parts]
 
 
-@check("group_split", 1)
+@check("group_split", 0.75)
 def test_patients_stay_whole(answer):
     """each row is in one part, together with the other row of its patient"""
     for groups in ([4, 9, 2, 7, 0] * 2, ["ann", "bo", "cy", "di", "ed"] * 2):
@@ -60,6 +60,17 @@ def test_seed_decides(answer):
         expect.fail("The same seed gave other parts.", "not-repeatable")
     if split(answer, groups, [0.5, 0.5], 2) == first:
         expect.fail("Seeds 1 and 2 gave the same parts.", "seed-ignored")
+
+
+@check("group_split", 0.25, "patients_stay_whole", "seed_decides")
+def test_next_run(answer):
+    """the next run of Python, in which strings have other hashes, gives the same parts"""
+    names, runs = [f"p{number}" for number in range(60)], []
+    for run in (1, 2):
+        runs.append(split(answer, answer.probe.hashed_as_in_run(run, names), [0.5, 0.5], 1))
+        answer.probe.change_string_hashes(answer.group_split)
+    if runs[0] != runs[1]:
+        expect.fail("The two results differ.", "string-hash")
 
 
 def broken_in_the_middle(answer, error):

@@ -198,15 +198,3 @@ def with_draws(iterable, limit):
         items.append(item)
         draws.append((torch.rand(1).item(), np.random.rand(), random.random()))
     return items, draws
-
-
-def _has_text(value):
-    return (
-        any(map(_has_text, value)) if isinstance(value, tuple) else isinstance(value, str | bytes)
-    )
-
-
-@probe("<restart Python, which changes the hash of every string>")
-def change_string_hashes(build):
-    names = vars(sys.modules[build.__module__])
-    names.setdefault("hash", lambda value: hash((value, 1) if _has_text(value) else value))

@@ -17,7 +17,7 @@ from loaderlab.checks.failure import CheckFailure
 from loaderlab.checks.show import show
 from loaderlab.contracts import Beside, Kind, StreamContract, Vary
 
-from loaderlab.contracts import errors, files, kinds, seeded, shared, streams  # isort: skip
+from loaderlab.contracts import epochs, errors, files, kinds, seeded, shared, streams  # isort: skip
 
 MOST_ROWS = 12_500  # the rule's 10,000, and over 1 MB of padded rows for a reader's own buffer
 ROW_BYTES = 140  # under a metered row as text, a sample or 40 floats, and far over its offset
@@ -298,54 +298,17 @@ def own_generator(case):
     expect.equal(runs[1][0], items, "that order", wrong_value="order-not-repeatable")
 
 
-@buffer.rule("core", inputs=SIXTY, once=True, follows=[*AFTER, "spawned"])
-def any_run(case):
-    """the order is the same in every run of Python"""
-    items = case.samples
-    case.answer.probe.change_string_hashes(case.answer.ShuffleBuffer)
-    expect.equal(case.one_pass(case.call()), items, wrong_value="order-not-repeatable")
-
-
-@buffer.rule("core", once=True, follows=[*AFTER, "bound"])
-def live_source(case):
-    """every pass goes through the source afresh"""
-    items = case.answer.put("items", list(case.source))
-    ds = case.call(source=(source := case.answer.probe.Source(items)))
-    order(case, ds), items.reverse()
-    fresh = order(case, case.call(source=source))
-    expect.equal(order(case, ds), fresh, wrong_value="pass-not-fresh")
-
+buffer.add(seeded.any_run.using(inputs=SIXTY, follows=[*AFTER, "spawned"]))
+buffer.add(streams.live_source.using(follows=[*AFTER, "bound"]))
 
 # No epoch is seed - 1, where random.Random(seed + (epoch << 32)) happens to repeat epoch 0.
 ODD_EPOCHS = [shuffling(200, 2, 0), shuffling(40, 100, 7), shuffling(200, 5, kinds.MAX_SEED)]
-
-
-@buffer.rule(
-    "edge",
-    id="any_epoch",
-    inputs=ODD_EPOCHS,
-    crossed=False,
+buffer.add(epochs.by_number.using(inputs=[shuffling(200, 5, 7)], once=True, follows=AFTER))
+buffer.add(epochs.by_number.using(
+    id="any_epoch", gravity="edge", inputs=ODD_EPOCHS, crossed=False,
     text="each epoch has its own order, for every seed and size",
     follows=[*AFTER, "epoch", "throughout", "any_seed"],
-)
-@buffer.rule("core", inputs=[shuffling(200, 5, 7)], once=True, follows=AFTER)
-def epoch(case):
-    """each epoch has its own order; the epoch starts at 0 and only set_epoch changes it"""
-    ds = case.result
-    orders = {0: order(case)}
-    for epoch in (1, 2, 100):
-        with expect.blame("seed-out-of-range", ValueError, OverflowError, RuntimeError):
-            ds.set_epoch(epoch=epoch)
-            items = order(case)
-        if items in orders.values():
-            expect.fail("that repeated an earlier epoch's order", "epoch-ignored")
-        orders[epoch] = items
-    with expect.blame("epoch-not-set"):
-        expect.equal(order(case), orders[100])
-        expect.equal(order(case, other := case.call()), orders[0])
-        for dataset, epoch in [(other, 2), (ds, 0)]:
-            dataset.set_epoch(epoch)
-            expect.equal(order(case, dataset), orders[epoch])
+))  # fmt: skip
 
 
 @buffer.rule(

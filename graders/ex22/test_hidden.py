@@ -12,17 +12,13 @@ from loaderlab.checks.compare import leaves
 from loaderlab.checks.show import show
 from loaderlab.contracts import Beside, Contract, DatasetContract, Kind, Vary
 
-from loaderlab.contracts import errors, kinds, seeded, shared  # isort: skip
+from loaderlab.contracts import epochs, errors, kinds, resuming, samplers, seeded, shared  # isort: skip
 
 
 def sampler_rules(roomy):
-    random = [seeded.seed, seeded.seeds_differ, shared.default("seed", 0, follows=["seed"])]
-    return [*(r.using(inputs=roomy) for r in random), seeded.global_state, *shared.FUNCTION]
-
-
-def is_sampler(case):
-    """it is a Sampler"""
-    expect.instance(case.result, "Sampler", mistake="not-a-sampler")
+    random = seeded.seed, seeded.any_run, shared.default("seed", 0, follows=["seed"])
+    usual = seeded.global_state, *shared.FUNCTION, samplers.subclass
+    return [*(each.using(inputs=roomy) for each in random), *usual]
 
 
 def expect_each_once(indices, n, which):
@@ -53,7 +49,6 @@ buckets = Contract(
                   {"too-long-accepted": [sized([2, 5, 1], 4), sized([9], 8)]})],
     rules=sampler_rules(SOLO),
 )  # fmt: skip
-buckets.rule("slip", id="class", once=True, crossed=False)(is_sampler)
 
 
 def batches(case, sampler, epoch=None):
@@ -98,16 +93,14 @@ def packing(case):
 
 
 @buckets.rule("core", follows=["budget", "seed"], inputs=SOLO, crossed=False)
-def epochs(case):
-    """each epoch has its own shuffled order of batches, decided by seed and epoch alone"""
-    sampler = expect.as_object(case.result)
-    orders = [leaves(batches(case, sampler, epoch)) for epoch in (None, 1, 2)]
-    if len({repr(order) for order in orders}) < 3 or [*range(30)] in orders:
-        expect.fail("Those three epochs are not three different shuffles.", "same-batch-order")
-    other = case.call()
-    for one, epoch, due in [(other, 2, 2), (other, None, 2), (sampler, 0, 0), (other, None, 2)]:
-        if leaves(batches(case, one, epoch)) != orders[due]:
-            expect.fail(f"That is not what epoch {due} gave before.", "order-not-repeatable")
+def shuffles(case):
+    """the batches come in a shuffled order, from epoch 0 on"""
+    if (order := leaves(batches(case, case.result))) in (sorted(order), sorted(order)[::-1]):
+        expect.fail(f"The batches came in order of length: {show(order)}", "not-shuffled")
+
+
+for each in (seeded.seeds_differ, epochs.by_number, epochs.later_seeds):
+    buckets.add(each.using(inputs=SOLO, follows=[*each.follows, "budget", "shuffles"]))
 
 
 @buckets.rule("edge", id="length", follows=["budget", "seed"], crossed=False)
@@ -133,11 +126,6 @@ resumable = Contract(
     kinds=[Kind("one_sample", "n may be 1", [{"n": 1, "seed": 1}]), kinds.seeds()],
     rules=sampler_rules(THIRTY),
 )  # fmt: skip
-resumable.rule("slip", id="class", once=True, crossed=False)(is_sampler)
-
-
-def passes(case, sampler, count):
-    return case.answer.probe.passes(sampler, count, case.n + 1)
 
 
 @resumable.result("core", id="length")
@@ -145,65 +133,12 @@ def whole_passes(case):
     """its length is n, and a pass holds each index once"""
     with expect.blame("sampler-length"):
         expect.length(case.result, case.n)
-    for order in passes(case, case.result, 3):
+    for order in case.answer.probe.passes(case.result, 3, case.n + 1):
         expect_each_once(order, case.n, "a pass")
 
 
-@resumable.rule("core", follows=["length", "seed"], inputs=THIRTY, crossed=False)
-def afresh(case):
-    """each pass is the next epoch, shuffled anew, even if the pass before it was stopped early"""
-    orders = passes(case, case.result, 4)
-    if len(set(map(repr, [*orders, [*range(case.n)]]))) < 5:
-        expect.fail("Those are not four different shuffles.", "same-order-every-epoch")
-    case.answer.probe.abandon(other := case.call(), 5)
-    expect.equal(passes(case, other, 2), orders[1:3], wrong_value="epoch-turns-at-end")
-
-
-def resumes(case, epoch, *stops):
-    """At each stop, the loader has taken so many indices, and the loop has used so many."""
-    probe, orders = case.answer.probe, passes(case, case.call(), epoch + 3)
-    rest, sampler = orders[epoch], case.call()
-    if epoch:
-        passes(case, sampler, epoch)
-    for number, (taken, used) in enumerate(stops):
-        if running := taken and probe.begin(sampler):
-            probe.take(running, taken)
-            sampler.state_dict(used // 2)
-        state = probe.state_of(sampler, used)
-        if running and not number:
-            with expect.blame("saving-disturbs"):
-                expect.equal(passes(case, running, 1), [rest[taken:]])
-                expect.equal(passes(case, sampler, 1), [orders[epoch + 1]])
-        sampler, rest = case.call(), rest[used:]
-        sampler.load_state_dict(probe.pickled(state))
-    expect.equal(passes(case, sampler, 1), [rest])
-    with expect.blame("later-epochs-differ"):
-        expect.equal(passes(case, sampler, 2), orders[epoch + 1 :])
-
-
-def resuming(gravity, id, mistake, follows, text, *plans):
-    def body(case):
-        for plan in plans:
-            case.answer.next_example()
-            with expect.blame(mistake):
-                resumes(case, *plan)
-
-    follows = ["length", "seed", "afresh", *follows]
-    resumable.rule(gravity, id=id, text=text, follows=follows, inputs=THIRTY, crossed=False)(body)
-
-
-# fmt: off
-resuming("core", "rest", "wrong-rest", [], "a loaded state gives the rest of its epoch, and then "
-         "the same later epochs", [0, (4, 4)], [2, (11, 11)])
-resuming("core", "ahead", "read-ahead-lost", ["rest"], "the loader may have taken more indices "
-         "than were consumed, or all of them", [0, (12, 4)], [1, (31, 26)], [1, (8, 0)])
-resuming("core", "twice", "earlier-progress-lost", ["rest", "ahead"], "a resumed pass can be saved "
-         "and resumed in its turn", [1, (9, 5), (9, 7)], [0, (2, 2), (31, 3), (4, 4)])
-resuming("edge", "unused", "saved-before-start", ["rest", "twice"], "before a sampler's first "
-         "pass, state_dict(0) saves where it would start", [0, (0, 0)], [1, (5, 5), (0, 0)])
-resuming("edge", "used_up", "saved-at-end", ["rest", "ahead"], "if the whole epoch was consumed, "
-         "the resumed pass is empty", [1, (31, 30)], [0, (30, 30)])
-# fmt: on
+for each in (seeded.seeds_differ, *resuming.RESUMABLE):
+    resumable.add(each.using(inputs=THIRTY))
 
 
 def stored(count, *shape):
@@ -218,7 +153,6 @@ def stored_as(x, y):
 reads = DatasetContract(
     "BatchedReads", id="reads", points=7,
     inputs=[stored(5, 2), stored(12, 1)], expected=lambda store: store,
-    rules=[rule for rule in shared.DATASET if rule is not shared.unchanged],  # reads are copies
     kinds=[Kind("any_rows", "a store may hold one row or none, of any shape and dtype", [
         stored(1, 2, 2), stored(0, 2), stored_as(torch.arange(3), torch.eye(3).double())])],
 )  # fmt: skip

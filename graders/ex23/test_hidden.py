@@ -6,23 +6,13 @@ from types import SimpleNamespace
 import numpy as np
 import torch
 from hypothesis import strategies as st
-from torch.utils.data import default_collate
 
 from loaderlab.checks import expect
 from loaderlab.checks.compare import leaves
-from loaderlab.contracts import (
-    Beside,
-    Contract,
-    DatasetContract,
-    Kind,
-    Vary,
-    collates,
-    files,
-    kinds,
-    seeded,
-    shared,
-    wrappers,
-)
+from loaderlab.contracts import Beside, Contract, DatasetContract, Kind, Vary
+
+from loaderlab.contracts import collates, files, kinds, partitions  # isort: skip
+from loaderlab.contracts import seeded, shared, wrappers  # isort: skip
 
 
 def rows(sizes, fractions=(0.5, 0.5), seed=1):
@@ -31,128 +21,77 @@ def rows(sizes, fractions=(0.5, 0.5), seed=1):
     return {"groups": groups, "fractions": list(fractions), "seed": seed}
 
 
-def named(groups):
-    return [f"p{group}" for group in groups]
-
-
 SIZES = st.lists(st.integers(1, 6), min_size=1, max_size=40)
 PAIRS = rows([2] * 60)  # 1e17 ways to halve it
 UNEVEN = [rows([1] * 30 + [8] * 30, (0.7, 0.3), seed) for seed in range(24)]
 MANY = [rows([5] * 21, [0.2] * 5), rows([3] * 40, [0.1] * 10), rows([2], (0.7, 0.2, 0.1))]
 ARRAYS = {"tensor-groups": [Vary("groups", torch.tensor), Vary("groups", np.array)]}
 BAD = [Vary("fractions", f) for f in ([0.5, 0.49], [0.8, 0.3], [1.5, -0.5], [1.0, 0.0])]
+NAMES = Vary("groups", lambda groups: [f"p{group}" for group in groups])
 split = Contract(
-    "group_split",
-    points=8,
+    "group_split", points=8,
     inputs=[rows([2] * 6), rows([3] * 10, (0.8, 0.2)), *UNEVEN, st.builds(rows, SIZES)],
-    kinds=[
-        Kind("names", "groups may be strings", [Vary("groups", named)], "core"),
-        Kind("arrays", "groups may be a 1-D integer tensor or NumPy array", ARRAYS),
-        Kind("parts", "there may be any number of parts", [*MANY, rows([2, 1], [1.0])]),
-        kinds.seeds(),
-    ],
+    kinds=[Kind("names", "groups may be strings", [NAMES], "core"),
+           Kind("arrays", "groups may be a 1-D integer tensor or NumPy array", ARRAYS),
+           Kind("parts", "there may be any number of parts", [*MANY, rows([2, 1], [1.0])]),
+           kinds.seeds()],
     rejects=[Kind("rejects", "it rejects fractions unless all are above 0 and sum to 1", BAD)],
-    rules=[*shared.FUNCTION, seeded.seed, seeded.global_state],
-)
-
-
-def parts_of(result):
-    if not isinstance(result, list | tuple):
-        expect.fail("That is not a list of parts.")
-    return [sorted(leaves(part), key=str) for part in result]
-
-
-@split.result("core")
-def covers(case):
-    """there is one part for each fraction, and every position is in exactly one part"""
-    parts, every = parts_of(case.result), sorted(range(len(case.groups)), key=str)
-    expect.equal(len(parts), len(case.fractions), "the number of parts")
-    found = sorted(leaves(parts), key=str)
-    expect.equal(found, every, "all parts together", any_form=True, wrong_value="rows-lost")
+    rules=[partitions.covers, *shared.FUNCTION, seeded.seed, seeded.global_state, partitions.flat,
+           partitions.seeds_differ.using(inputs=[PAIRS]),
+           seeded.any_run.using(inputs=[NAMES.apply(PAIRS)], follows=["covers", "seed", "names"])],
+)  # fmt: skip
 
 
 @split.result("core", follows=["covers"])
 def apart(case):
     """no group has rows in two parts"""
     groups, home = dict(enumerate(leaves(case.groups))), {}
-    for number, part in enumerate(parts_of(case.result)):
+    for number, part in enumerate(partitions.parts_of(case.result)):
         for group in (groups[row] for row in part if row in groups):
-            if home.setdefault(group, number) != number:
-                expect.fail(
-                    f"Group {group!r} is in parts {home[group]} and {number}.", "group-leaks"
-                )
+            if (first := home.setdefault(group, number)) != number:
+                expect.fail(f"Group {group!r} is in parts {first} and {number}.", "group-leaks")
 
 
 @split.result("core", follows=["covers"])
 def sizes(case):
-    """a part's size is off its fraction of the rows by at most the largest group's size"""
-    slack = max(Counter(leaves(case.groups)).values())
-    for part, fraction in zip(parts_of(case.result), case.fractions, strict=False):
+    """each fraction has a part, off its share of the rows by at most the largest group's size"""
+    parts, slack = partitions.parts_of(case.result), max(Counter(leaves(case.groups)).values())
+    expect.equal(len(parts), len(case.fractions), "the number of parts")
+    for part, fraction in zip(parts, case.fractions, strict=True):
         if abs(len(part) - (due := fraction * len(case.groups))) > slack + 1e-6:
             expect.fail(f"A part has {len(part)} rows, expected {due:g} ± {slack}.", "sizes-off")
-
-
-@split.rule("slip", follows=["covers"], once=True)
-def flat(case):
-    """a part holds the positions themselves, and no lists of them"""
-    parts_of(case.result)
-    inner = (row for part in case.result if isinstance(part, list | tuple) for row in part)
-    if any(isinstance(row, list | tuple) for row in inner):
-        expect.fail("A part holds lists.", "wrong-type")
-
-
-@split.rule("core", follows=["covers", "seed"], inputs=[PAIRS], once=True)
-def seeds_differ(case):
-    """another seed puts other groups in each part"""
-    if len({repr(parts_of(case.call(seed=seed))) for seed in (1, 2, 3)}) < 3:
-        expect.fail("Two of those seeds put the same rows in each part.", "seed-ignored")
-
-
-@split.rule("edge", follows=["covers", "seed", "names"], inputs=[PAIRS], once=True)
-def any_run(case):
-    """a seed gives the same parts in every run of Python, though the hashes of strings change"""
-    runs = [case.call(groups=case.answer.probe.rehashed(named(case.groups), n)) for n in (1, 2)]
-    if parts_of(runs[0]) != parts_of(runs[1]):
-        expect.fail("The two results differ.", "set-order")
 
 
 def pairs(count, *gaps):
     return [None if i in gaps else (torch.tensor([i + 1.0, 5]), i % 3) for i in range(count)]
 
 
-def damaged(count, index, error="OSError", errors=None):
+def damaged(count, index, error="OSError", **errors):
     def make(answer):
         answer.probe.damage(base := answer.probe.Damageable(pairs(count)), index, error)
         return base
 
-    given = {"base": Beside(SimpleNamespace(left=pairs(count, index), index=index), make)}
-    return given | (
-        {"errors": Beside(errors, lambda a: getattr(a.probe, errors)())} if errors else {}
-    )
+    return {"base": Beside(SimpleNamespace(left=pairs(count, index), index=index), make), **errors}
 
 
+PARSING = Beside("parsing", lambda answer: answer.probe.parsing_errors())
+EVERY = Beside("every", lambda answer: answer.probe.all_errors())
 INTACT = [{"base": pairs(3)}, {"base": pairs(5)}]
-CHOSEN = [damaged(3, 1, error, "parsing_errors") for error in ("KeyError", "ValueError")]
+CHOSEN = [damaged(3, 1, error, errors=PARSING) for error in ("KeyError", "ValueError")]
+OTHERS = [damaged(3, 1, error) for error in ("ValueError", "RuntimeError", "KeyError")]
 skip = DatasetContract(
-    "SkipBroken",
-    points=6,
+    "SkipBroken", points=6, expected=lambda base, errors=None: getattr(base, "left", base),
     inputs=[damaged(3, 1), damaged(4, 3, "FileNotFoundError"), damaged(1, 0), *CHOSEN, *INTACT],
-    expected=lambda base, errors=None: getattr(base, "left", base),
     diagnoses=dict.fromkeys(["value", "type"], "sample-replaced"),
     errors={r"\w+: could not load": "error-not-caught"},
-    says={
-        "length": "it is as long as base",
-        "samples": "a sample that raises one of errors is None, and any other is as in base",
-    },
-    rules=[
-        *shared.DATASET,
-        *(r.using(inputs=INTACT) for r in (wrappers.lazy, wrappers.reads_through)),
-    ],
-)
-OTHERS = [damaged(3, 1, error) for error in ("ValueError", "RuntimeError", "KeyError")]
+    says={"length": "it is as long as base",
+          "samples": "a sample that raises one of errors is None, and any other is as in base"},
+    rules=[*shared.DATASET,
+           *(each.using(inputs=INTACT) for each in (wrappers.lazy, wrappers.reads_through))],
+)  # fmt: skip
 
 
-@skip.rule("core", follows=["length"], inputs=[*OTHERS, damaged(3, 1, "OSError", "parsing_errors")])
+@skip.rule("core", follows=["length"], inputs=[*OTHERS, damaged(3, 1, errors=PARSING)])
 def others_pass(case):
     """an error that is not one of errors reaches the caller"""
     expect.raises(lambda: expect.as_object(case.result)[1], Exception, returned="catches-too-much")
@@ -174,75 +113,40 @@ def retried(case):
     expect.samples(case.result, pairs(3), [1], wrong_type="failure-remembered")
 
 
-@skip.rule(
-    "edge", follows=["length", "ends", "others_pass"], inputs=[damaged(3, 1, errors="all_errors")]
-)
+@skip.rule("edge", follows=["length", "ends", "others_pass"], inputs=[damaged(3, 1, errors=EVERY)])
 def still_ends(case):
     """an index past the end raises IndexError even if errors is (Exception,)"""
     expect.raises(lambda: expect.as_object(case.result)[3], IndexError, returned="end-swallowed")
 
 
-def collated(batch):
-    intact = [sample for sample in batch if sample is not None]
-    result = default_collate(intact) if intact else None
-    return tuple(result) if isinstance(result, list) else result
-
-
 ANY = [[torch.ones(2), None], [0, None, 3], [{"x": 1.5}, None, {"x": 2.5}], [(1, 2, 3), None]]
 collate = Contract(
-    "collate_intact",
-    points=4,
+    "collate_intact", points=4,
+    expected=lambda batch: collates.by_default([one for one in batch if one is not None]),
     inputs=[{"batch": b} for b in (pairs(3, 1), pairs(2), pairs(6, 0, 1, 5), pairs(2, 0))],
-    expected=collated,
     diagnoses=dict.fromkeys(["value", "shape"], "batch-refilled"),
-    says={
-        "values": "it gives what default_collate makes of the samples that are not None, in order"
-    },
-    kinds=[
-        Kind(
-            "all_broken",
-            "if every sample is None, it returns None",
-            {"empty-batch": [{"batch": [None] * n} for n in (1, 3)]},
-            "core",
-        ),
-        Kind(
-            "any_sample",
-            "a sample may be a tensor, a number, a dict or a longer tuple",
-            {"assumes-pairs": [{"batch": b} for b in ANY]},
-        ),
-    ],
-    rules=[
-        *shared.FUNCTION,
-        collates.pickles,
-        collates.in_loader.using(once=True, follows=["values", "unchanged", "all_broken"]),
-    ],
-)
+    says={"values": "it gives default_collate of the samples that are not None, in order"},
+    kinds=[Kind("all_broken", "if every sample is None, it returns None",
+                {"empty-batch": [{"batch": [None] * n} for n in (1, 3)]}, "core"),
+           Kind("any_sample", "a sample may be a tensor, a number, a dict or a longer tuple",
+                {"assumes-pairs": [{"batch": b} for b in ANY]})],
+    rules=[*shared.FUNCTION, collates.pickles,
+           collates.in_loader.using(once=True, follows=["values", "unchanged", "all_broken"])],
+)  # fmt: skip
 
 WORDS = st.lists(st.text("abc/.", min_size=1), min_size=1).map(lambda words: {"strings": words})
 ODD = [{"strings": s} for s in (["a\nb", "", " c ", "d\0e,f\n", ""], [""], [])]
 ONCE = Vary("strings", lambda s: Beside(SimpleNamespace(all=s), lambda a: a.probe.one_shot(s)))
 packed = DatasetContract(
-    "PackedStrings",
-    points=6,
+    "PackedStrings", points=6, expected=lambda strings: getattr(strings, "all", strings),
     inputs=[{"strings": ["a.png", "bc.png"]}, {"strings": ["z", "y" * 70_000, "z", "x"]}, WORDS],
-    expected=lambda strings: getattr(strings, "all", strings),
     says={"length": "it has one sample for each string", "samples": "sample i equals string i"},
-    kinds=[
-        Kind(
-            "unicode",
-            "strings need not be ASCII",
-            {"bytes-not-letters": [{"strings": ["café", "雪🐧", "z"]}]},
-            "core",
-        ),
-        Kind("odd", "a string may be empty or hold newlines, and there may be no strings", ODD),
-        Kind(
-            "iterator",
-            "strings may be an iterator, which can be read only once",
-            {"read-twice": [ONCE]},
-            crossed=False,
-        ),
-    ],
-)
+    kinds=[Kind("unicode", "strings need not be ASCII",
+                {"bytes-not-letters": [{"strings": ["café", "雪🐧", "z"]}]}, "core"),
+           Kind("odd", "a string may be empty or hold newlines, and there may be no strings", ODD),
+           Kind("iterator", "strings may be an iterator, which can be read only once",
+                {"read-twice": [ONCE]}, crossed=False)],
+)  # fmt: skip
 
 
 @packed.rule("core", follows=["length", "samples"], once=True)
@@ -265,55 +169,26 @@ def holding(*texts):
 
 FOREIGN = holding("café\n雪🐧\nz\n")
 records = DatasetContract(
-    "RecordFile",
-    points=7,
-    inputs=holding("ab\nc\ndef\n", "one\n", f"a\n{'b' * 20_000}\nc\na\n"),
+    "RecordFile", points=7, inputs=holding("ab\nc\ndef\n", "one\n", f"a\n{'b' * 20_000}\nc\na\n"),
     expected=lambda path: path.removesuffix("\n").split("\n") if path else [],
     looks_like={"newline-kept": lambda path: path.splitlines(keepends=True)},
-    says={
-        "length": "it has one sample for each line",
-        "samples": "sample i is line i, without its newline",
-    },
-    kinds=[
-        Kind("unicode", "lines need not be ASCII", {"bytes-not-letters": FOREIGN}, "core"),
-        Kind(
-            "blanks",
-            "spaces are kept, and an empty line is a sample",
-            {"line-stripped": holding(" a \n\nb\t\n\n")},
-        ),
-        Kind(
-            "ending",
-            "the last line may lack its newline, and the file may be empty",
-            holding("a\nbc", ""),
-        ),
-        kinds.paths("path"),
-    ],
-    rules=[],
-)
-
-
-@records.rule("core", follows=["length", "samples"], once=True)
-def own_handle(case):
-    """a forked worker moves no file position of the main process, even if that has read first"""
-    ds = case.call(path=(path := case.answer.probe.numbered_file(3000, 100)))
-    expect.read(ds, [0])
-    before, after = case.answer.probe.positions_around_worker(ds, path, 1500)
-    if before != after:
-        expect.fail(f"The worker moved them from {before} to {after}.", "handle-shared")
-
-
-@records.rule("core", follows=["length", "samples"], once=True)
-def on_disk(case):
-    """it keeps under half of a 4 MB file in memory, even after every line has been read"""
-    path = case.answer.probe.numbered_file(200, 20_000)
-    if case.answer.probe.memory_use(case.answer.RecordFile, (path,), [*range(200)])[1] >= 2e6:
-        expect.fail("That keeps 2 MB or more.", "file-in-memory")
+    says={"length": "it has one sample for each line",
+          "samples": "sample i is line i, without its newline"},
+    kinds=[Kind("unicode", "lines need not be ASCII", {"bytes-not-letters": FOREIGN}, "core"),
+           Kind("blanks", "spaces are kept, and an empty line is a sample",
+                {"line-stripped": holding(" a \n\nb\t\n\n")}),
+           Kind("ending", "the last line may lack its newline, and the file may be empty",
+                holding("a\nbc", "")),
+           kinds.paths("path")],
+    rules=[files.own_handle.using(inputs=[{"path": kinds.numbered_lines(3000, 100)}]),
+           files.on_disk.using(inputs=[{"path": kinds.numbered_lines(200, 20_000)}])],
+)  # fmt: skip
 
 
 @records.rule("core", follows=["length", "samples", "blanks", "on_disk"], once=True)
 def by_offset(case):
     """a read goes straight to the offset that building found, and counts no lines"""
-    ds = case.call(path=(path := case.answer.probe.numbered_file(9, 2)))
+    ds = case.call(path=(path := case.answer.probe.numbered_lines(9, 2)))
     len(expect.as_object(ds))
     case.answer.probe.join_first_lines(path)
     expect.equal(ds[5], "5", wrong_value="scans-the-file")

@@ -278,3 +278,57 @@ def test_the_parametrisation_fails_only_the_broken_rule():
 @loaderlab.parametrize_with_checks([TABLE], skip=["workers"])
 def test_pytest_runs_the_parametrisation(dataset, check):
     assert check(dataset) is None
+
+
+def through_kept_handle(ds, i):
+    key = os.getpid() if ds.per_process else 0
+    if key not in ds.handles:
+        ds.handles[key] = open(ds.path, "rb")  # noqa: SIM115
+    print("reading", file=ds.log, flush=True)
+    ds.handles[key].seek(10_000 * computed(ds, i))
+    return ds.handles[key].read(1)
+
+
+@pytest.mark.parametrize(("per_process", "broken"), [(True, []), (False, ["own_handle"])])
+def test_a_handle_that_workers_inherit_is_found_but_not_a_log(tmp_path, per_process, broken):
+    (path := tmp_path / "records").write_bytes(b"".join(bytes([n]) * 10_000 for n in range(20)))
+    with open(tmp_path / "log", "w") as log:
+        ds = Rows(through_kept_handle, path=path, handles={}, per_process=per_process, log=log)
+        assert broken_rules(ds, skip=["pickles"]) == broken
+    for handle in ds.handles.values():
+        handle.close()
+
+
+class Ranked(data.IterableDataset):
+    def __init__(self, items, rank, fault=""):
+        self.items, self.rank, self.fault = list(items), rank, fault
+        random.Random(rank if fault == "own seed" else 0).shuffle(self.items)
+
+    def __iter__(self):
+        info = data.get_worker_info()
+        forgets = self.fault == ("forgets in a worker" if info else "forgets outside one")
+        share = self.items if forgets else self.items[self.rank :: 3]
+        return iter(share[info.id :: info.num_workers] if info else share)
+
+
+@pytest.mark.parametrize(
+    ("items", "fault", "is_found"),
+    [
+        (range(300), "", False),
+        ([n % 7 for n in range(300)], "", False),
+        ([*range(150)] * 2, "", False),
+        (range(300), "own seed", True),
+        (range(300), "forgets in a worker", True),
+        (range(300), "forgets outside one", True),
+    ],
+)
+def test_ranks_that_share_items_are_found_but_not_equal_data(items, fault, is_found):
+    first, *others = (Ranked(items, rank, fault) for rank in range(3))
+    assert broken_rules(first, other_ranks=others, skip=["sharded"]) == ["ranks"] * is_found
+
+
+def test_other_ranks_must_be_a_list_of_streams():
+    with pytest.raises(TypeError, match="takes a list"):
+        loaderlab.check_dataset(Stream(range(3)), other_ranks=Stream(range(3)))
+    with pytest.raises(TypeError, match="is for streams"):
+        loaderlab.check_dataset(TABLE, other_ranks=[TABLE])

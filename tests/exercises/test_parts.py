@@ -30,7 +30,8 @@ def test_probes_show_only_their_own_arguments(path):
     for probe in probes:
         texts = probe.probe_display[0] + probe.probe_code
         shown = {field for _, field, _, _ in Formatter().parse(texts) if field}
-        assert shown <= set(inspect.signature(probe).parameters), probe.__name__
+        known = {*inspect.signature(probe).parameters, probe.probe_display[1]}
+        assert shown <= known, probe.__name__
 
 
 @pytest.mark.parametrize("name", EXERCISES)

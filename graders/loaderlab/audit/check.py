@@ -2,7 +2,7 @@
 
 import random as python_random
 import textwrap
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -22,7 +22,7 @@ from loaderlab.checks import state_probes
 from loaderlab.checks.advice import load_advice
 from loaderlab.checks.failure import CheckFailure
 from loaderlab.checks.text import printable
-from loaderlab.contracts import Rule, shared, streams
+from loaderlab.contracts import Rule, files, shared, streams
 
 __tracebackhide__ = True
 
@@ -39,6 +39,7 @@ _INDEXED = [
     *(_READABLE, shared.settings, shared.rereads, shared.ends, shared.negative, shared.numpy_index),
     *(
         shared.loader,
+        files.own_handle,
         shared.workers,
         shared.pickles.using(text="a pickled copy holds the same samples"),
     ),
@@ -47,9 +48,15 @@ _INDEXED = [
 _STREAMED = [
     *(_READABLE, shared.settings, streams.is_stream, streams.again),
     *(streams.pickles.using(text="a pickled copy gives the same items"), streams.sharded),
+    _rule("ranks", "no two ranks yield the same items"),
 ]
 # A fault in the first fails the others too.
-_EXPLAINS = {"ends": {"negative"}, "loader": {"workers"}, "again": {"pickles", "sharded"}}
+_EXPLAINS = {
+    "ends": {"negative"},
+    "loader": {"workers"},
+    "own_handle": {"workers"},
+    "again": {"pickles", "sharded"},
+}
 # FakeData makes a new image of any index below its length. No loader asks for a negative one.
 _EXEMPT = {"torchvision.datasets.fakedata.FakeData": {"negative"}}
 
@@ -81,14 +88,17 @@ def check_dataset(
     skip: Collection[str] = (),
     seconds: float = 3,
     worker_init_fn: WorkerInit | None = None,
+    other_ranks: Sequence[Any] = (),
 ) -> None:
     """Raise `AssertionError`, with `.findings`, if the dataset breaks a rule that all should obey.
 
     Pass `random=True` if it gives other samples at each read, as with augmentation. `skip` names
     rules to leave out. The slower its samples, the fewer are read, to take about `seconds` in all.
-    Pass the `worker_init_fn` of your loader, if it has one.
+    Pass the `worker_init_fn` of your loader, if it has one. If a stream is one rank's share,
+    `other_ranks` has the streams that the other ranks would build.
     """
-    _check(dataset, _rules_for(dataset, skip), random, seconds, worker_init_fn)
+    rules = _rules_for(dataset, skip, other_ranks)
+    _check(dataset, rules, random, seconds, worker_init_fn, other_ranks)
 
 
 def parametrize_with_checks(
@@ -115,7 +125,7 @@ def _is_indexed(dataset: Any) -> bool:
     return not (isinstance(dataset, IterableDataset) or is_plain_stream)
 
 
-def _rules_for(dataset: Any, skip: Collection[str]) -> list[Rule]:
+def _rules_for(dataset: Any, skip: Collection[str], other_ranks: Sequence[Any] = ()) -> list[Rule]:
     if isinstance(dataset, type | str | Path | torch.utils.data.DataLoader) or not (
         hasattr(dataset, "__getitem__") or isinstance(dataset, Iterable)
     ):
@@ -128,6 +138,11 @@ def _rules_for(dataset: Any, skip: Collection[str]) -> list[Rule]:
         raise ValueError(f"There is no rule {name!r}. {hint}The rules are {', '.join(names)}.")
     if _READABLE.id in skipped:
         raise ValueError("`readable` cannot be skipped, because every other rule reads samples.")
+    if not isinstance(other_ranks, list | tuple):
+        raise TypeError("`other_ranks` takes a list, with one stream for each of the other ranks.")
+    if other_ranks and any(map(_is_indexed, [dataset, *other_ranks])):
+        raise TypeError("`other_ranks` is for streams. Ranks share any other dataset by a sampler.")
+    skipped |= set() if other_ranks else {"ranks"}
     for part in [dataset, *getattr(dataset, "__dict__", {}).values()]:
         for kind in type(part).__mro__:
             skipped |= _EXEMPT.get(f"{kind.__module__}.{kind.__qualname__}", set())
@@ -135,10 +150,15 @@ def _rules_for(dataset: Any, skip: Collection[str]) -> list[Rule]:
 
 
 def _check(
-    dataset: Any, rules: list[Rule], random: bool, seconds: float, worker_init_fn: WorkerInit | None
+    dataset: Any,
+    rules: list[Rule],
+    random: bool,
+    seconds: float,
+    worker_init_fn: WorkerInit | None,
+    other_ranks: Sequence[Any] = (),
 ) -> None:
     kind = Indexed if _is_indexed(dataset) else Streamed
-    subject = kind(dataset, random, seconds / _READINGS, worker_init_fn)
+    subject = kind(dataset, random, seconds / _READINGS, worker_init_fn, other_ranks=other_ranks)
     with _global_state_kept():
         findings = list(_findings(subject, {rule.id for rule in rules}))
     if findings:

@@ -4,8 +4,9 @@ import random
 import time
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -22,7 +23,9 @@ from loaderlab.audit.subject import (
 from loaderlab.checks import expect, rules
 from loaderlab.checks.compare import difference
 from loaderlab.checks.failure import CheckFailure
+from loaderlab.checks.file_probes import moved_by
 from loaderlab.checks.show import show
+from loaderlab.contracts import files
 
 MAX_SAMPLES = 40
 _DRAWS, _FEWEST_UNUSUAL = 32, 4
@@ -126,6 +129,17 @@ class Indexed(Subject):
             batch = self.dataset.__getitems__([0] * (fields + 1))
         is_one_block = not isinstance(batch, list | tuple | Iterator)
         return is_one_block or (not isinstance(batch, Iterator) and 0 < fields == len(batch))
+
+    def own_handle(self) -> None:
+        """The main process reads one end of the data, and a worker the other."""
+        ends = [*self.samples][:2] if CAN_FORK else []
+        for here, there in zip(ends, reversed(ends), strict=True):
+            self.read(here)
+            files.expect_unmoved(moved_by(partial(self._read_in_worker, there)))
+
+    def _read_in_worker(self, index: int) -> None:
+        with suppress(CheckFailure):  # that is the failure of `workers`
+            self.loaded(1, 1, batch_sampler=[[index]])
 
     def workers(self) -> None:
         if CAN_FORK:

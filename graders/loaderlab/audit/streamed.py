@@ -2,10 +2,11 @@
 
 import time
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice
+from itertools import combinations, islice
 from typing import Any
 
 from torch.utils.data import IterableDataset
@@ -25,6 +26,7 @@ from loaderlab.checks.show import show
 MAX_ITEMS = 2_000
 _KEPT = 40  # of the rest, only fingerprints are
 _BATCH, _PASSES = 8, 6
+_REPEATS_TO_SPARE = 8  # for padding, and for equal items that fall in two ranks by chance
 
 
 @dataclass
@@ -99,9 +101,34 @@ class Streamed(Subject):
         elif not self.is_random and Counter(one + other) != Counter(prints):
             expect.fail(f"{told} gave other items than a plain loop does", "shares-do-not-fit")
 
+    def ranks(self) -> None:
+        """Some streams look at their rank only in a worker, and some only outside one."""
+        team = [self, *(replace(self, dataset=other) for other in self.other_ranks)]
+        _expect_apart([rank.start.prints for rank in team], "In a plain loop")
+        if CAN_FORK and all(isinstance(rank.dataset, IterableDataset) for rank in team):
+            limit = len(self.start.prints) // _BATCH + 2
+            loaded = (rank.loaded(2, limit, batch_size=_BATCH) for rank in team)
+            # A rank whose two workers repeat each other is the failure of `sharded`.
+            runs = (a if a == b else [*a, *b] for a, b in _prints(loaded))
+            _expect_apart([*runs], "With two workers each")
+
     def _varies_in_length(self) -> bool:
         """As one does that keeps each item by chance. Then a loader's count shows nothing."""
         length = len(self.start.prints)
         with calling("a loop over ds", "passes-differ"):
             counts = (sum(1 for _ in islice(self.dataset, length + 1)) for _ in range(_PASSES))
             return any(count != length for count in counts)
+
+
+def _prints(ranks: Iterable[list[list[Any]]]) -> Iterator[list[list[int]]]:
+    return ([[*map(fingerprint, share)] for share in shares] for shares in ranks)
+
+
+def _expect_apart(ranks: list[list[int]], how: str) -> None:
+    """Data may hold equal items. Then a rank repeats itself about as often as it does another."""
+    for (a, one), (b, other) in combinations(enumerate(ranks), 2):
+        repeats = sum(len(prints) - len(set(prints)) for prints in (one, other))
+        if (both := len(set(one) & set(other))) > _REPEATS_TO_SPARE + 2 * repeats:
+            first = f"other_ranks[{a - 1}]" if a else "ds"
+            told = f"{how}, {both} of the first {len(one)} items of {first}"
+            expect.fail(f"{told} came from other_ranks[{b - 1}] too", "ranks-share-items")

@@ -8,7 +8,7 @@ import pickle
 import sysconfig
 import traceback
 import warnings
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
@@ -46,6 +46,7 @@ class Subject:
     seconds: float  # for one reading of the samples that are looked at
     worker_init_fn: WorkerInit | None = None
     is_unsteady: bool = False  # two reads have been seen to differ
+    other_ranks: Sequence[Any] = ()
 
     @property
     def is_random(self) -> bool:

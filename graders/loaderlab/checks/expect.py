@@ -73,6 +73,8 @@ def mismatch(
     detail = f"returned {got}{separator}expected {wanted}"
     if found.detail:
         detail += f"\n  {f'item {found.path}' if found.path else 'it'} {found.detail}"
+    elif got == wanted and found.path:  # both were cut short before the difference
+        detail += f"\n  item {found.path} differs"
     kind = f"wrong-{found.kind}" if found.kind in ("type", "shape", "dtype") else None
     return CheckFailure(detail, what, kind=kind)
 

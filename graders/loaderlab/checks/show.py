@@ -27,12 +27,20 @@ def _show(value: Any) -> str:
     if isinstance(value, dict):
         pairs = islice(value.items(), MAX_ITEMS)
         return "{" + _join([f"{show(k)}: {show(v)}" for k, v in pairs], len(value)) + "}"
+    if _is_long_run(value):
+        return f"[*range({f'{value[0]}, ' * bool(value[0])}{value[-1] + 1})]"
     if isinstance(value, list | tuple | set | frozenset) and value:
         inside = _join([show(item) for item in islice(value, MAX_ITEMS)], len(value))
         if isinstance(value, tuple):
             return f"({inside},)" if len(value) == 1 else f"({inside})"
         return f"[{inside}]" if isinstance(value, list) else f"{{{inside}}}"
     return repr(value)
+
+
+def _is_long_run(value: Any) -> bool:
+    """Such a list can be written whole, so that an example which holds it runs."""
+    is_long = type(value) is list and len(value) > MAX_ITEMS
+    return is_long and all(type(n) is int and n == value[0] + i for i, n in enumerate(value))
 
 
 def _join(shown: list[str], count: int) -> str:

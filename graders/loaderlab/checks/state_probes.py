@@ -4,6 +4,7 @@ import builtins
 import io
 import os
 import random
+import sys
 from collections.abc import Callable
 from contextlib import ExitStack
 from typing import Any
@@ -95,6 +96,34 @@ def set_default_encoding(name: str) -> None:
     for module in (builtins, io, np.lib._datasource):
         _patches.enter_context(patch.object(module, "open", with_default(module.open)))
     _patches.enter_context(patch.object(io, "text_encoding", lambda given, *_: given or name))
+
+
+def _has_text(value: Any) -> bool:
+    if isinstance(value, tuple):
+        return any(map(_has_text, value))
+    return isinstance(value, str | bytes)
+
+
+@probe("change_string_hashes({task})  # as a new run of Python does")
+def change_string_hashes(task: Any) -> None:
+    """Until the next case, `hash` gives other numbers for text in the file that defines `task`."""
+
+    def salted(value: Any) -> int:
+        return hash((value, 1) if _has_text(value) else value)
+
+    if "hash" not in vars(module := sys.modules[task.__module__]):
+        _patches.enter_context(patch.object(module, "hash", salted, create=True))
+
+
+@probe("hashed_as_in_run({run}, {names})", name="names")
+def hashed_as_in_run(run: int, names: list[str]) -> list[str]:
+    """Equal strings, which a set puts in another order for each `run`."""
+
+    class Name(str):
+        def __hash__(self) -> int:
+            return hash(f"{run}{self}")
+
+    return [Name(name) for name in names]
 
 
 def undo_patches() -> None:

@@ -39,8 +39,9 @@ def parsing_errors() -> tuple[type[Exception], ...]:
     return KeyError, ValueError
 
 
-@probe("<the warnings that {dataset}[{index}] gives>")
+@probe("warnings_of({dataset}, {index})")
 def warnings_of(dataset: Any, index: int) -> list[str]:
+    """The text of each warning that reading this sample gives."""
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         dataset[index]
@@ -51,8 +52,9 @@ def image_paths(count: int) -> list[str]:
     return [f"images/train/{number:07}.png" for number in range(count)]
 
 
-@probe("<the Python objects that {build} keeps for {count} strings, once all have been read>")
+@probe("objects_kept({build}, {count})")
 def objects_kept(build: Any, count: int) -> int:
+    """The Python objects that `build` keeps for that many strings, once all have been read."""
     build(image_paths(3))[0]  # a first use may import something
     gc.disable()  # or it could free older objects meanwhile
     try:

@@ -41,11 +41,22 @@ class FailingSource(Source):
         raise getattr(builtins, self.error)("could not read the next item")
 
 
-@probe("iter({dataset}); list(zip(range({count}), unfinished))", name="unfinished")
+@probe("iter({dataset}); list(zip(range({count}), {unfinished}))", name="unfinished")
 def abandon(dataset: Any, count: int) -> Any:
     iterator = iter(dataset)
     list(islice(iterator, count))
     return iterator
+
+
+@probe("{sampler}.state_dict({consumed})", name="state")
+def state_of(sampler: Any, consumed: int) -> Any:
+    """The state itself, since a copy would hide that it changes later."""
+    return sampler.state_dict(consumed)
+
+
+@probe("iter({items})", name="iterator")
+def one_shot(items: Any) -> Any:
+    return iter(items)
 
 
 @probe("list(zip({one}, {other}))")
@@ -59,8 +70,9 @@ def as_worker(dataset: Any, number: int, workers: int) -> AbstractContextManager
     return patch.object(worker, "_worker_info", info) if workers else nullcontext()
 
 
-@probe("<what worker {number} of {workers} yields from {dataset}>")
-def in_worker(dataset: Any, number: int, workers: int, limit: int) -> list[Any]:
+@probe("in_worker({dataset}, {number}, workers={workers})")
+def in_worker(dataset: Any, number: int, workers: int, limit: int = 10_000) -> list[Any]:
+    """What that worker of a loader would yield."""
     with as_worker(dataset, number, workers):
         return list(islice(dataset, limit))
 

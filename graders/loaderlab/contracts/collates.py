@@ -1,10 +1,20 @@
 """The rules for a collate function, whose first argument is a list of samples."""
 
+from typing import Any
+
+from torch.utils.data import default_collate
+
 from loaderlab.checks import expect
 from loaderlab.contracts import shared
 from loaderlab.contracts.case import Case, rule
 
 __tracebackhide__ = True
+
+
+def by_default(samples: list[Any]) -> Any:
+    """What a loader makes of them, or None of none. As a tuple, it lets an answer give either."""
+    batch = default_collate(samples) if samples else None
+    return tuple(batch) if isinstance(batch, list) else batch
 
 
 @rule("edge", once=True, crossed=False, shared=True)

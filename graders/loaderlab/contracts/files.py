@@ -1,6 +1,7 @@
-"""The rules for a task that reads a text file."""
+"""The rules for a task that reads a file."""
 
 from loaderlab.checks import expect
+from loaderlab.checks.show import show
 from loaderlab.contracts.case import Case, rule
 from loaderlab.contracts.errors import read_whole
 from loaderlab.contracts.shared import READING
@@ -19,3 +20,28 @@ def any_system(case: Case) -> None:
     case.answer.probe.set_default_encoding("cp1252")
     with expect.blame("default-encoding"):
         expect.equal(read_whole(case, case.result), usual, "reading all of that")
+
+
+@rule("core", follows=("length", "samples"), once=True, shared=True)
+def on_disk(case: Case) -> None:
+    """it keeps under half of a large file in memory, even after every sample has been read"""
+    probe, task = case.answer.probe, getattr(case.answer, case.terms.task)
+    with case.aside():
+        size, indices = probe.file_size(case.given[case.first[0]]), [*range(case.length)]
+    case.answer.next_example()
+    arguments = (*case.on(case.input.arguments).given.values(),)
+    if probe.memory_use(task, arguments, indices)[1] >= size / 2:
+        expect.fail(f"That keeps half or more of the file's {size:,} bytes.", "file-in-memory")
+
+
+def expect_unmoved(moves: list[tuple[int, int]]) -> None:
+    if moves:
+        told = f"A worker moved a file of the main process. It went (from, to) {show(moves)}."
+        expect.fail(told, "handle-shared")
+
+
+@rule("core", follows=("length", "samples"), once=True, shared=True)
+def own_handle(case: Case) -> None:
+    """a forked worker moves no file position of the main process, even if that has read first"""
+    expect.as_object(case.result)[0]
+    expect_unmoved(case.answer.probe.moved_by_worker(case.result, case.length // 2))

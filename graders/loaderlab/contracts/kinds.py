@@ -95,6 +95,11 @@ def file(text: str) -> Beside:
     return Beside(text, lambda answer: answer.probe.new_file(text))
 
 
+def numbered_lines(count: int, width: int) -> Beside:
+    """A `Path` to a file too large to show. Each line is its number, padded to `width` bytes."""
+    return Beside(count, lambda answer: answer.probe.numbered_lines(count, width))
+
+
 def paths(name: str) -> Kind:
     """For a `file`."""
 

@@ -1,4 +1,4 @@
-"""The rules for a task that makes a random sampler of `len(its first argument)` positions."""
+"""The rules for a sampler. Most are for one that draws `len(its first argument)` positions."""
 
 from itertools import chain
 from typing import Any
@@ -7,7 +7,7 @@ import torch
 
 from loaderlab.checks import expect
 from loaderlab.checks.show import show
-from loaderlab.contracts.case import Case, rule
+from loaderlab.contracts.case import MAX_ITEMS, Case, rule
 from loaderlab.contracts.inputs import Beside
 
 __tracebackhide__ = True
@@ -50,10 +50,26 @@ def whole_passes(case: Case) -> None:
             expect.length(case.result, size)
 
 
+@rule("slip", id="class", once=True, crossed=False, shared=True)
+def subclass(case: Case) -> None:
+    """it is a Sampler"""
+    expect.instance(case.result, "Sampler", mistake="not-a-sampler")
+
+
+@rule("core", shared=True)
+def again(case: Case) -> None:
+    """every pass gives the same indices in the same order, even after one that stopped early"""
+    first = case.answer.probe.passes(case.result, 1, MAX_ITEMS)
+    for _ in range(2):
+        found = case.answer.probe.passes(case.result, 1, MAX_ITEMS)
+        expect.equal(found, first, wrong_value="passes-differ")
+        case.answer.probe.abandon(case.result, 1)
+
+
 @rule("slip", id="class", follows=_DRAWING, once=True, shared=True)
 def is_sampler(case: Case) -> None:
     """it is a Sampler, and drives a DataLoader"""
-    expect.instance(case.result, "Sampler", mistake="not-a-sampler")
+    subclass.body(case)
     size = len(case.first[1])
     wanted = [[batch] for batch in torch.arange(size).split(2)]
     batches = case.answer.probe.batches(case.result, size)

@@ -50,3 +50,17 @@ def seeds_differ(case: Case) -> None:
         failure = CheckFailure(f"Seeds {first} and {second} give the same result.", "", mistake)
         failure.gravity = "edge" if len(seeds) > 1 else "core"
         raise failure
+
+
+@rule("core", follows=("seed", "again", "spawned"), once=True, shared=True, needs_inputs=True)
+def any_run(case: Case) -> None:
+    """a seed gives the same result in every run of Python, though the hashes of strings change"""
+    (name, data), probe, runs = case.first, case.answer.probe, []
+    holds_names = isinstance(data, list) and all(isinstance(each, str) for each in data)
+    for run in (1, 2):
+        changes = {name: probe.hashed_as_in_run(run, data)} if holds_names else {}
+        runs.append(contents(case, case.call(**changes)))
+        if run == 1:
+            probe.change_string_hashes(getattr(case.answer, case.terms.task))
+    if difference(*runs):
+        expect.fail("The two results differ.", "string-hash")

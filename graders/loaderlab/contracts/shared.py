@@ -79,7 +79,9 @@ def attempted(case: Case) -> None:
         case.answer.next_example()
         try:
             seen[other] = contents(other, other.result)
+            _require_iterator(other, seen[other])
         except AnswerRaised as raised:
+            seen.pop(other, None)
             error = raised
     if error and not seen:
         raise error
@@ -96,6 +98,16 @@ def attempted(case: Case) -> None:
         expect.fail(f"That gives the same values as {len(seen) - 1} other inputs do.")
     if not any(map(difference, seen.values(), firsts)):
         expect.fail("That gives its first argument back as it came.")
+
+
+def _require_iterator(case: Case, unread: Any) -> None:
+    """No loader can use an `__iter__` that gives none. Other errors may spare some of the job."""
+    try:
+        if isinstance(unread, Handle):
+            case.answer.probe.first(unread, 1)
+    except AnswerRaised as raised:
+        if raised.summary.startswith("TypeError: iter() returned non-iterator"):
+            raise
 
 
 def _identity(leaf: Any) -> object:
@@ -208,8 +220,8 @@ def unchanged(case: Case) -> None:
             if "Dataset" in kept._remote.torch_classes:
                 expect.length(kept, len(before))
                 expect.samples(kept, list(before), any_form=True)
-            else:
-                _expect_as_before(answer.fetch(kept), before)
+            elif not isinstance(now := answer.fetch(kept), Handle):  # a `Beside` may be any object
+                _expect_as_before(now, before)
 
 
 def _expect_as_before(now: Any, before: Any) -> None:

@@ -117,6 +117,17 @@ def not_sharded(case: Case) -> None:
             expect.equal(share, items, f"worker {number}", wrong_value="order-not-repeatable")
 
 
+@_once("core", follows=_PASSING)
+def live_source(case: Case) -> None:
+    """every pass goes through the source afresh, and keeps no items from the last"""
+    name, items = case.first
+    source = case.answer.probe.Source(items := case.answer.put("items", list(items)))
+    case.one_pass(ds := case.call(**{name: source}))
+    items.reverse()
+    fresh = case.one_pass(case.call(**{name: source}))
+    expect.equal(case.one_pass(ds), fresh, wrong_value="source-loaded")
+
+
 def _draw_shares(shares: Sequence[Sequence[Any]], items: Sequence[Any]) -> str:
     """How often each worker yielded each item, around the first that came too often or too seldom.
 

@@ -36,4 +36,6 @@ def rules_drift(suite: Suite, write: bool) -> Iterator[str]:
 
 
 def _escaped(text: str) -> str:
-    return re.sub(r"(?<=\s)\*(?=\S)|(?<=\S)\*|(?<!\w)_|<(?=\w)", r"\\\g<0>", text)
+    """Code in backticks stays as it is, since a backslash would show there."""
+    markup = r"(`[^`]*`)|(?<=\s)\*(?=\S)|(?<=\S)\*|(?<!\w)_|<(?=\w)"
+    return re.sub(markup, lambda found: found[1] or f"\\{found[0]}", text)

@@ -169,7 +169,8 @@ class Answer:
             bound = inspect.signature(function).bind(*args, **kwargs)
             bound.apply_defaults()
             shown = function.probe_code if self.shows_code else template
-            return str(shown.format(**{k: show(v) for k, v in bound.arguments.items()}))
+            own = {keep_as: step.variable or keep_as} if keep_as else {}
+            return str(shown.format(**own | {k: show(v) for k, v in bound.arguments.items()}))
 
         step = Step(text, quiet=not template)
         return self.call(step, self._named("probe", name), args, kwargs, keep_as)

@@ -19,6 +19,7 @@ import torch
 
 from loaderlab.checks import (
     example,
+    file_probes,
     model_probes,
     probes,
     state_probes,
@@ -76,7 +77,7 @@ def _probes_in(*modules: ModuleType) -> dict[str, Any]:
 
 
 _SHARED_PROBES = _probes_in(
-    probes, model_probes, state_probes, storage_probes, stream_probes, survey
+    probes, file_probes, model_probes, state_probes, storage_probes, stream_probes, survey
 )
 
 

@@ -1,6 +1,6 @@
 """Seeds with a string's hash, which changes from run to run."""
 
-MISTAKE = "order-not-repeatable"
+MISTAKE = "string-hash"
 GRAVITY = "core"
 HIDDEN_BECAUSE = "It shows only in a second run of Python, and the public checks have one."
 

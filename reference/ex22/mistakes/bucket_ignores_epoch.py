@@ -1,6 +1,6 @@
 """Shuffles by the seed alone."""
 
-MISTAKE = "same-batch-order"
+MISTAKE = "epoch-ignored"
 GRAVITY = "core"
 
 

@@ -1,7 +1,7 @@
 """Shuffles the groups from the order of a set."""
 
-MISTAKE = "set-order"
-GRAVITY = "edge"
+MISTAKE = "string-hash"
+GRAVITY = "core"
 
 
 def group_split(groups, fractions, seed):
