@@ -49,7 +49,12 @@ def obeys_seed(answer, make):
         expect.fail("Seeds 7 and 8 give the same order.", "seed-ignored")
 
 
-@check("BucketBatchSampler", 1)
+def leaves_globals(answer, make):
+    answer.probe.draw_from_globals()
+    rules.leaves_global_state(answer, lambda: batches_of(answer, make()))
+
+
+@check("BucketBatchSampler", 0.75)
 def test_batches_fit(answer):
     """each index comes once, and every batch fits its budget once it is padded"""
     for size, width in shapes(answer, [6, 1, 5, 1, 2, 6, 1], 13):
@@ -91,6 +96,12 @@ def test_seed_decides(answer):
     obeys_seed(answer, lambda seed: answer.BucketBatchSampler(list(range(31, 61)), 61, seed))
 
 
+@check("BucketBatchSampler", 0.25, "batches_fit", "seed_decides", gravity="edge")
+def test_buckets_leave_globals(answer):
+    """the global random state is left as it was"""
+    leaves_globals(answer, lambda: answer.BucketBatchSampler([3, 4, 5], 5))
+
+
 @check("ResumableSampler", 0.5)
 def test_new_order(answer):
     """each pass holds every index once, in a new order, even after a pass that stopped early"""
@@ -107,13 +118,19 @@ def test_new_order(answer):
     expect.equal(answer.probe.passes(stopped, 1, 31), [second], wrong_value="epoch-turns-at-end")
 
 
+@check("ResumableSampler", 0.25, "new_order", gravity="edge")
+def test_passes_leave_globals(answer):
+    """the global random state is left as it was"""
+    leaves_globals(answer, lambda: answer.ResumableSampler(6))
+
+
 def expect_resumes(answer, stops, mistake):
     """At each stop in epoch 1, the loader has taken so many indices and the loop used so many."""
     with expect.blame(mistake):
         resuming.expect_resumes(answer, lambda: answer.ResumableSampler(12), 1, stops)
 
 
-@check("ResumableSampler", 1, "new_order")
+@check("ResumableSampler", 0.75, "new_order")
 def test_resumes(answer):
     """saved after 4 of 12 samples, it gives the other 8 and then the next epoch"""
     expect_resumes(answer, [(4, 4)], "wrong-rest")

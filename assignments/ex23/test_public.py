@@ -8,6 +8,7 @@ import torch
 
 from loaderlab.checks import expect, rules
 from loaderlab.checks.compare import leaves
+from loaderlab.contracts import files
 
 ANSWER_FILE = "messy.py"
 A, B, C = [(torch.tensor([x]), y) for x, y in [(1.0, 0), (2.0, 1), (3.0, 2)]]
@@ -24,7 +25,7 @@ def split(answer, groups, fractions, seed):
     return [sorted(leaves(part), key=str) for part in parts]
 
 
-@check("group_split", 0.75)
+@check("group_split", 0.5)
 def test_patients_stay_whole(answer):
     """each row is in one part, together with the other row of its patient"""
     for groups in ([4, 9, 2, 7, 0] * 2, ["ann", "bo", "cy", "di", "ed"] * 2):
@@ -71,6 +72,13 @@ def test_next_run(answer):
         answer.probe.change_string_hashes(answer.group_split)
     if runs[0] != runs[1]:
         expect.fail("The two results differ.", "string-hash")
+
+
+@check("group_split", 0.25, "patients_stay_whole", "seed_decides", gravity="edge")
+def test_globals_left_alone(answer):
+    """the global random state is left as it was"""
+    answer.probe.draw_from_globals()
+    rules.leaves_global_state(answer, lambda: answer.group_split([4, 9, 2, 7], [0.5, 0.5], 1))
 
 
 def broken_in_the_middle(answer, error):
@@ -174,12 +182,7 @@ def test_lines_come_back(answer):
 @check("RecordFile", 0.75, "lines_come_back")
 def test_worker_has_its_own_handle(answer):
     """a worker that reads the file does not disturb the main process"""
-    lines = [f"{number:.<999}" for number in range(400)]
-    ds = answer.RecordFile(answer.probe.new_file("\n".join(lines) + "\n"))
-    expect.samples(ds, lines, [0])
-    answer.probe.through_loader(answer.probe.subset(ds, [200]), 1, 1, 2)
-    with expect.blame("handle-shared"):
-        expect.samples(ds, lines, range(1, 200))
+    files.expect_own_handle(answer, answer.RecordFile(answer.probe.numbered_lines(400, 1000)))
 
 
 @check("RecordFile", 0.5, "lines_come_back")

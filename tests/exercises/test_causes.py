@@ -5,7 +5,7 @@ import torch
 
 from support.findings import changed, gist, graded, mistake, task_share
 
-pytestmark = pytest.mark.filterwarnings("ignore:Length of split")
+pytestmark = pytest.mark.filterwarnings("ignore:Length of split", "ignore:sample . is left out")
 
 SAMPLE = "return self.series[start : start + self.w], self.series[start + self.w]"
 STORED = "self.w = w\n"
@@ -128,3 +128,35 @@ GUARDED = (
 def test_those_kinds_of_bug_lose_points_in_other_exercises_too(name, change, found):
     with torch.enable_grad():
         assert gist(graded(name, changed(name, change))) == [found]
+
+
+@pytest.mark.parametrize(
+    ("name", "change", "found"),
+    [
+        (
+            "ex23",
+            ("return None\n", "return self[(position + 1) % len(self)]\n"),
+            ("SkipBroken", "core", "sample-replaced"),
+        ),
+        ("ex23", ('\\n").decode()', '\\n")'), ("RecordFile", "slip", "wrong-type")),
+        (
+            "ex23",
+            ("return parts", "return [__import__('numpy').array(p, int) for p in parts]"),
+            ("group_split", "slip", "wrong-type"),
+        ),
+        (
+            "ex22",
+            ("self.seed, self.epoch = seed, 0", "self.seed, self.epoch = abs(hash(f'{seed}')), 0"),
+            ("BucketBatchSampler", "core", "string-hash"),
+        ),
+    ],
+    ids=["recurses on a later input", "bytes for text", "arrays for lists", "hashes its seed"],
+)
+def test_one_fault_of_part_two_makes_one_finding(name, change, found):
+    assert gist(graded(name, changed(name, change))) == [found]
+
+
+def test_a_sampler_whose_iter_gives_no_iterator_does_none_of_its_job():
+    result = graded("ex21", changed("ex21", ("iter(self.indices)", "self.indices")))
+    assert len(result.findings) == 1
+    assert round(task_share(result, "EvalSampler"), 2) <= 0.15

@@ -22,11 +22,12 @@ numbers = arrays.arrays(
 )
 keys = st.none() | st.booleans() | st.integers() | st.text(st.characters(), max_size=5)
 anything = st.recursive(
-    keys | st.floats() | numbers | numbers.map(torch.tensor) | st.sets(keys),
+    keys | st.binary() | st.floats() | numbers | numbers.map(torch.tensor) | st.sets(keys),
     lambda inner: st.lists(inner) | st.lists(inner).map(tuple) | st.dictionaries(keys, inner),
     max_leaves=8,
 )
 words = ["list", "tuple", "set", "dict", "tensor", "array", "scalar", "object", "int64", "AAAA", ""]
+words += ["bytes"]
 almost_values = st.recursive(
     st.sampled_from(words) | st.integers(-1, 3) | st.just(10**12) | st.none() | st.floats(),
     lambda inner: st.lists(inner, max_size=5) | st.dictionaries(st.just("a"), inner),
@@ -59,6 +60,7 @@ def test_values_round_trip(value):
         (np.str_("a"), "a"),
         (namedtuple("Pair", "x y")(1, 2), (1, 2)),
         (torch.ones(1, device="meta"), "<Tensor>"),
+        pytest.param(bytes(values.MAX_BYTES_COPIED + 1), "<bytes>", id="long bytes"),
         ([print], ["<builtin_function_or_method>"]),
     ],
 )

@@ -80,6 +80,8 @@ def leaves(value: Any) -> list[Any]:
 
 
 def _same_leaf(tolerance: float, got: Any, wanted: Any) -> bool:
+    if isinstance(got, bytes) and isinstance(wanted, str):
+        return got == wanted.encode(errors="surrogatepass")
     if not (isinstance(got, int | float) and isinstance(wanted, int | float)):
         return bool(got == wanted)
     if isinstance(got, int) and isinstance(wanted, int):

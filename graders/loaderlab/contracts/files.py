@@ -1,7 +1,10 @@
 """The rules for a task that reads a file."""
 
+from contextlib import suppress
+from typing import Any
+
 from loaderlab.checks import expect
-from loaderlab.checks.show import show
+from loaderlab.checks.failure import AnswerRaised
 from loaderlab.contracts.case import Case, rule
 from loaderlab.contracts.errors import read_whole
 from loaderlab.contracts.shared import READING
@@ -35,13 +38,22 @@ def on_disk(case: Case) -> None:
 
 
 def expect_unmoved(moves: list[tuple[int, int]]) -> None:
-    if moves:
-        told = f"A worker moved a file of the main process. It went (from, to) {show(moves)}."
+    for old, new in moves:
+        told = f"A worker moved the main process's position in a file from {old} to {new}."
         expect.fail(told, "handle-shared")
+
+
+def expect_own_handle(answer: Any, dataset: Any) -> None:
+    """For a dataset whose file is too large to be buffered whole."""
+    middle = len(expect.as_object(dataset)) // 2
+    dataset[0]
+    if moves := answer.probe.moved_by_worker(dataset, middle):
+        with suppress(AnswerRaised):  # so that the finding marks the lines of a read
+            expect.read(dataset, [0])
+        expect_unmoved(moves)
 
 
 @rule("core", follows=("length", "samples"), once=True, shared=True)
 def own_handle(case: Case) -> None:
     """a forked worker moves no file position of the main process, even if that has read first"""
-    expect.as_object(case.result)[0]
-    expect_unmoved(case.answer.probe.moved_by_worker(case.result, case.length // 2))
+    expect_own_handle(case.answer, case.result)

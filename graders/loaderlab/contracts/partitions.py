@@ -1,9 +1,11 @@
 """The rules for a function that deals the positions of its first argument out into parts."""
 
+from numbers import Integral
 from typing import Any
 
 from loaderlab.checks import expect
 from loaderlab.checks.compare import leaves
+from loaderlab.checks.show import show
 from loaderlab.contracts.case import Case, rule
 
 __tracebackhide__ = True
@@ -26,11 +28,11 @@ def covers(case: Case) -> None:
 
 @rule("slip", follows=("covers",), once=True, shared=True)
 def flat(case: Case) -> None:
-    """a part holds the positions themselves, and no lists of them"""
+    """a part is a list of ints"""
     parts_of(case.result)
-    inner = (row for part in case.result if isinstance(part, list | tuple) for row in part)
-    if any(isinstance(row, list | tuple) for row in inner):
-        expect.fail("A part holds lists.", "wrong-type")
+    for part in case.result:
+        if not (isinstance(part, list | tuple) and all(isinstance(n, Integral) for n in part)):
+            expect.fail(f"One part is {show(part)}, expected a list of ints.", "wrong-type")
 
 
 @rule("core", follows=("covers", "seed"), once=True, shared=True, needs_inputs=True)

@@ -55,7 +55,12 @@ def _values(case: Case) -> None:
 
 
 def _form(case: Case) -> None:
-    for flaw in _flaws(case):
+    try:
+        flaws = _flaws(case)
+    except AnswerRaised as raised:  # the check of values may have stopped at an earlier input
+        raised.follows = {"form", "samples", "values"}
+        raise
+    for flaw in flaws:
         if flaw.in_form:
             failure = _failure(case, flaw)
             general = case.terms.diagnoses.get((failure.kind or "").removeprefix("wrong-"))

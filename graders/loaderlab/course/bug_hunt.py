@@ -78,13 +78,14 @@ class _Hunt:
         random.Random(f"{self._seed}/{self._task}/{answer.answer_file.text}").shuffle(trials)
         outcome = _Outcome()
         try:
-            for bug, stored in trials:
+            for bug, stored in (trial for trial in trials if trial[0] not in outcome.missed):
                 with redirect_stdout(None):  # some stored answers print
                     raised = self._try(answer, stored)
                 if raised and not bug:
                     told = f"{self._task} rejected a right {self._name}, so it earns nothing. It"
                     raise CheckFailure(raised.detail, told, "rejects-a-right-one")
-                outcome.missed.update([bug] * (not raised))
+                if bug and not raised:
+                    outcome.missed.add(bug)
         except CheckFailure as failure:
             failure.what = self._task if failure.what is None else failure.what
             outcome.failure = failure

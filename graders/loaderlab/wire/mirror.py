@@ -13,6 +13,7 @@ import torch
 from torch.utils.data import Dataset
 
 from loaderlab.wire import values
+from loaderlab.wire.changes import Changes
 
 MAX_LENGTH = 100_000  # of a far dataset, which an implementation may make a table for
 _MAX_TENSOR_BYTES, _MAX_KEPT = 2**18, 50_000
@@ -46,7 +47,7 @@ class Mirror:
         self._exchange, self._callee, self._next = exchange, callee, int(callee is None)
         self._objects: dict[int, Any] = {}  # the sides number theirs evenly and oddly
         self._numbers: dict[int, int] = {}  # by id()
-        self._stamps: dict[int, object] = {}  # of the copies, as the other side last had them
+        self._changes = Changes()  # since the other side last had them
         self._errors: dict[int, Exception] = {}
 
     def ask(self, operation: str, *arguments: Any) -> Any:
@@ -83,8 +84,8 @@ class Mirror:
         return number, name, "raised by the implementation"
 
     def _message(self, kind: str, value: Any) -> list[Any]:
-        tree, objects = self._pack(value), self._objects
-        changed = [objects[n] for n, stamp in self._stamps.items() if _stamp(objects[n]) != stamp]
+        tree = self._pack(value)
+        changed = [self._objects[number] for number in self._changes.found()]
         return [kind, tree, [*map(self._pack, changed)]]
 
     def _pack(self, value: Any) -> Any:
@@ -92,9 +93,8 @@ class Mirror:
             return ["tuple", *map(self._pack, value)]
         if isinstance(value, torch.Tensor) or type(value) in (list, dict):
             number = self._number_of(value)
-            if self._stamps.get(number) == _stamp(value):
+            if not self._changes.note(number, value):
                 return ["known", number]
-            self._stamps[number] = _stamp(value)
             if isinstance(value, torch.Tensor):
                 return ["tensor", number, values.pack(value, _no_reference, _MAX_TENSOR_BYTES)]
             parts = value.items() if isinstance(value, dict) else value
@@ -130,7 +130,7 @@ class Mirror:
                 copy.update(map(self._unpack, parts))
             case _:
                 raise values.Malformed("not a mirrored value")
-        self._stamps[number] = _stamp(copy)
+        self._changes.note(number, copy)
         return copy
 
     def _number_of(self, value: Any) -> int:
@@ -156,13 +156,6 @@ class _NotPlain(Exception):
 
 def _no_reference(*_: Any) -> Any:
     raise _NotPlain
-
-
-def _stamp(value: Any) -> object:
-    if type(value) not in (list, dict):  # far quicker than isinstance, which a tensor overrides
-        return value._version
-    items = [part for pair in value.items() for part in pair] if isinstance(value, dict) else value
-    return [item if type(item) in (int, str) else id(item) for item in items]
 
 
 def _builtin(name: str) -> type[Exception]:

@@ -1,7 +1,7 @@
 """Copies values between a check and an answer as plain JSON data.
 
-Bytes from an answer are untrusted: reading them builds only numbers, text, containers, tensors and
-arrays, within fixed bounds. Any other object stays on its side and is referred to.
+Bytes from an answer are untrusted: reading them builds only numbers, text, bytes, containers,
+tensors and arrays, within fixed bounds. Any other object stays on its side and is referred to.
 """
 
 import json
@@ -18,6 +18,7 @@ MAX_DEPTH = 30
 MAX_VALUES = 200_000
 MAX_KEYS = 5_000  # keys with colliding hashes take quadratic time to insert
 MAX_ELEMENTS = 2**24
+MAX_BYTES_COPIED = 2**17  # longer ones stay where they are, like any other object
 
 _NUMPY_DTYPES = {
     name: np.dtype(name)
@@ -35,6 +36,7 @@ _TAGS: dict[Any, str] = {  # the first that fits counts: a dataset may subclass 
     np.ndarray: "array",
     np.generic: "scalar",
     str: "text",
+    bytes: "bytes",
     (int, float): "number",
     torch.utils.data.Dataset: "object",
     dict: "dict",
@@ -117,6 +119,9 @@ class _Packer:
                 return self._block(tag, name, bits.numpy(force=True))
         elif tag in ("array", "scalar") and item.dtype in _NUMPY_NAMES:
             return self._block(tag, _NUMPY_NAMES[item.dtype], item)
+        elif type(item) is bytes and len(item) <= MAX_BYTES_COPIED:
+            self._spend(1, len(item))
+            return ["bytes", b2a_base64(item, newline=False).decode()]
         elif isinstance(item, int | float | str):  # numpy.str_ is one
             self._spend(0, len(item) if isinstance(item, str) else 0)
             return item
@@ -151,6 +156,8 @@ def _unpack(node: Any, resolve: Callable[..., Any], depth: int) -> Any:
         return resolve(*fields)
     if tag in ("tensor", "array", "scalar"):
         return _unpack_block(tag, *fields)
+    if tag == "bytes":
+        return a2b_base64(*fields)
     if len(fields) > 2 * MAX_KEYS and tag not in ("list", "tuple"):
         raise ValueError("too many keys")
     is_flat = _NUMBERS.issuperset(map(type, fields))
