@@ -13,10 +13,11 @@ demo: .venv/installed
 	$(BIN)/loaderlab demo
 
 test: .venv/installed
-	$(BIN)/pytest --numprocesses 3 --dist loadfile
+	$(BIN)/pytest --numprocesses 3 --dist loadfile -m "not sweep"
 
 verify: .venv/installed
 	$(BIN)/loaderlab verify --seeds 1
+	$(BIN)/pytest --numprocesses 2 -m sweep tests/exercises
 
 lint: .venv/installed
 	$(BIN)/ruff check .

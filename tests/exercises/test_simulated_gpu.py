@@ -12,6 +12,8 @@ from loaderlab.judge.suite import load_suite
 from loaderlab.wire.transport import LocalTransport
 from support.simulated_cuda import simulated_cuda
 
+pytestmark = pytest.mark.sweep
+
 
 @pytest.fixture(scope="module")
 def ex12():

@@ -5,6 +5,7 @@ import os
 import re
 import sys
 from pathlib import Path
+from unittest.mock import patch
 
 import nbformat
 import pytest
@@ -21,7 +22,8 @@ WRONG = REFERENCE.replace("range(len(self))[index]", "index", 1)
 @pytest.fixture(scope="module")
 def handout(tmp_path_factory):
     out = tmp_path_factory.mktemp("handout")
-    done = loaderlab("release", out, "--notebooks", "--course", ROOT)
+    with patch("loaderlab.release.handout.prove_handout"):  # test_release.py waits for that
+        done = loaderlab("release", out, "--notebooks", "--course", ROOT)
     assert done.returncode == 0, done.stderr
     return out
 
