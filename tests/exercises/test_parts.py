@@ -5,7 +5,9 @@ import runpy
 from string import Formatter
 
 import pytest
+import torch
 
+from loaderlab.checks.storage_probes import Store
 from loaderlab.course.load import load_course
 from loaderlab.judge.suite import load_suite
 from loaderlab.practice.outline import read_hints, read_outline
@@ -43,3 +45,16 @@ def test_every_task_has_hints_and_the_hidden_count_is_true(name):
     assert hints.reread
     hidden = sum(check.hidden and not check.gpu for check in checks)
     assert read_outline(exercise.stub.parent).hidden_checks == hidden
+
+
+@pytest.mark.parametrize("rows", [[0], [0, 2], [], [1, 1], [2, 0], [-1, 0], [0, 3]], ids=str)
+def test_ex22s_practice_store_is_like_the_one_that_checks_use(rows):
+    def outcome(kind):
+        store = kind(torch.arange(3), 10 + torch.arange(3))
+        try:
+            return [part.tolist() for part in store.read(rows)], store.calls, len(store)
+        except ValueError as error:
+            return str(error)
+
+    practice = runpy.run_path(str(ROOT / "assignments/ex22/batching.py"))["SlowStore"]
+    assert outcome(practice) == outcome(Store)
