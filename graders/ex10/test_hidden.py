@@ -307,7 +307,7 @@ buffer.add(epochs.by_number.using(inputs=[shuffling(200, 5, 7)], once=True, foll
 buffer.add(epochs.by_number.using(
     id="any_epoch", gravity="edge", inputs=ODD_EPOCHS, crossed=False,
     text="each epoch has its own order, for every seed and size",
-    follows=[*AFTER, "epoch", "throughout", "any_seed"],
+    follows=[*AFTER, "epoch", "throughout", "any_seed", "seeds_differ"],
 ))  # fmt: skip
 
 

@@ -99,7 +99,7 @@ def shuffles(case):
         expect.fail(f"The batches came in order of length: {show(order)}", "not-shuffled")
 
 
-for each in (seeded.seeds_differ, epochs.by_number, epochs.later_seeds):
+for each in (epochs.by_number, seeded.seeds_differ, epochs.later_seeds):
     buckets.add(each.using(inputs=SOLO, follows=[*each.follows, "budget", "shuffles"]))
 
 
@@ -121,6 +121,7 @@ def lists(case):
 
 
 THIRTY = [{"n": 30, "seed": 1}, {"n": 30, "seed": 0}]
+SHOWN_WHOLE = [{"n": 12, "seed": 1}, THIRTY[1]]  # two shuffles of 12 agree once in 5e8
 resumable = Contract(
     "ResumableSampler", id="resume", points=13, inputs=[{"n": 6, "seed": 1}, *THIRTY],
     kinds=[Kind("one_sample", "n may be 1", [{"n": 1, "seed": 1}]), kinds.seeds()],
@@ -138,7 +139,7 @@ def whole_passes(case):
 
 
 for each in (seeded.seeds_differ, *resuming.RESUMABLE):
-    resumable.add(each.using(inputs=THIRTY))
+    resumable.add(each.using(inputs=THIRTY if each is seeded.seeds_differ else SHOWN_WHOLE))
 
 
 def stored(count, *shape):

@@ -23,8 +23,6 @@ def bytes_for_a_read(build, count):
         tracemalloc.stop()
 
 
-@probe("<overwrite the first newline in {path} with a space>")
+@probe("{path}.write_bytes({path}.read_bytes().replace(b'\\n', b' ', 1))")
 def join_first_lines(path):
-    with open(path, "r+b") as file:
-        file.seek(len(file.readline()) - 1)
-        file.write(b" ")
+    path.write_bytes(path.read_bytes().replace(b"\n", b" ", 1))

@@ -160,3 +160,16 @@ def test_a_sampler_whose_iter_gives_no_iterator_does_none_of_its_job():
     result = graded("ex21", changed("ex21", ("iter(self.indices)", "self.indices")))
     assert len(result.findings) == 1
     assert round(task_share(result, "EvalSampler"), 2) <= 0.15
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        ("ex21", 'f"{seed} {epoch}"', "seed * epoch"),
+        ("ex22", "_shuffled(len(self), self.seed,", "_shuffled(len(self), 0, self.seed *"),
+    ],
+)
+def test_a_seed_times_the_epoch_is_one_fault(name, old, new):
+    assert [found[1:] for found in gist(graded(name, changed(name, (old, new))))] == [
+        ("core", "epoch-ignored")
+    ]

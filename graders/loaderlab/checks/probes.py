@@ -346,9 +346,15 @@ def generator(seed: int) -> torch.Generator:
     return torch.Generator().manual_seed(seed)
 
 
+@probe("list({sampler})")
+def positions(sampler: Any, limit: int) -> list[Any]:
+    """One pass, with an int for each draw that works as one."""
+    return [_position(draw) for draw in islice(sampler, limit)]
+
+
 @probe("[list({sampler}) for _ in range({count})]")
 def passes(sampler: Any, count: int, limit: int) -> list[list[Any]]:
-    return [[_position(draw) for draw in islice(sampler, limit)] for _ in range(count)]
+    return [positions(sampler, limit) for _ in range(count)]
 
 
 @probe("list(DataLoader(TensorDataset(torch.arange({size})), batch_size=2, sampler={sampler}))")

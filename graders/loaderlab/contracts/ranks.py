@@ -48,7 +48,7 @@ def _require_split(shares: Shares, items: list[Any]) -> None:
 
 def indices(answer: Any, sampler: Any, n: int) -> list[int]:
     """One pass over a sampler of `n` samples."""
-    (share,) = answer.probe.passes(sampler, 1, 2 * n + 1)
+    share = answer.probe.positions(sampler, 2 * n + 1)
     for stray in (i for i in share if type(i) is not int or not 0 <= i < n):
         expect.fail(f"it gave {show(stray)}, expected an index below {n}", "not-indices")
     return list(share)

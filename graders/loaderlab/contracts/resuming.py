@@ -18,28 +18,34 @@ _PASSING = ("length", "seed")
 
 def expect_resumes(answer: Any, make: Callable[[], Any], epoch: int, stops: Sequence[Stop]) -> None:
     """Stopped in that epoch, and restarted at each stop, it goes on as an unbroken run does."""
-    probe = answer.probe
+    for is_busy in (False, True):  # the plain run first, since its example is the shorter
+        answer.next_example()
+        _resume(answer.probe, make, epoch, stops, is_busy)
 
-    def passes(sampler: Any, count: int) -> Any:
-        return probe.passes(sampler, count, MAX_ITEMS)
 
-    orders = passes(make(), epoch + 3)
+def _resume(
+    probe: Any, make: Callable[[], Any], epoch: int, stops: Sequence[Stop], is_busy: bool
+) -> None:
+    """A busy run saves more than once, and goes on after it has saved."""
+    orders = probe.passes(make(), epoch + 3, MAX_ITEMS)
     rest, sampler = orders[epoch], expect.as_object(make())
-    if epoch:
-        passes(sampler, epoch)
+    for _ in range(epoch):
+        probe.positions(sampler, MAX_ITEMS)
     for number, (taken, used) in enumerate(stops):
-        if running := taken and probe.abandon(sampler, taken):
+        running = taken and probe.abandon(sampler, taken)
+        if is_busy and running:
             sampler.state_dict(used // 2)
         state = probe.state_of(sampler, used)
-        if running and not number:
+        if is_busy and running and not number:
             with expect.blame("saving-disturbs"):
-                expect.equal(passes(running, 1), [rest[taken:]])
-                expect.equal(passes(sampler, 1), [orders[epoch + 1]])
+                expect.equal(probe.positions(running, MAX_ITEMS), rest[taken:])
+                expect.equal(probe.positions(sampler, MAX_ITEMS), orders[epoch + 1])
         sampler, rest = expect.as_object(make()), rest[used:]
-        sampler.load_state_dict(probe.pickled(state))
-    expect.equal(passes(sampler, 1), [rest])
+        sampler.load_state_dict(probe.pickled(state) if is_busy else state)
+    expect.equal(probe.positions(sampler, MAX_ITEMS), rest)
     with expect.blame("later-epochs-differ"):
-        expect.equal(passes(sampler, 2), orders[epoch + 1 :])
+        for order in orders[epoch + 1 :]:
+            expect.equal(probe.positions(sampler, MAX_ITEMS), order)
 
 
 @rule("core", follows=_PASSING, crossed=False, shared=True, needs_inputs=True)
@@ -65,7 +71,6 @@ def _resumes(
 
     def body(case: Case) -> None:
         for epoch, stops in plans(case.first[1]):
-            case.answer.next_example()
             with expect.blame(mistake):
                 expect_resumes(case.answer, case.call, epoch, stops)
 
@@ -74,27 +79,27 @@ def _resumes(
     )
 
 
-# For inputs with an `n` of 30 or more.
+# For inputs with an `n` of 12 or more.
 RESUMABLE = (
     afresh,
     _resumes(
         "rest",
         "a loaded state gives the rest of its epoch, and then the same later epochs",
         "wrong-rest",
-        lambda n: [(0, [(4, 4)]), (2, [(11, 11)])],
+        lambda n: [(0, [(4, 4)]), (2, [(7, 7)])],
     ),
     _resumes(
         "ahead",
         "the loader may have taken more indices than were consumed, or all of them",
         "read-ahead-lost",
-        lambda n: [(0, [(12, 4)]), (1, [(n + 1, n - 4)]), (1, [(8, 0)])],
+        lambda n: [(0, [(9, 4)]), (1, [(n + 1, n - 4)]), (1, [(8, 0)])],
         follows=["rest"],
     ),
     _resumes(
         "twice",
         "a resumed pass can be saved and resumed in its turn",
         "earlier-progress-lost",
-        lambda n: [(1, [(9, 5), (9, 7)]), (0, [(2, 2), (n + 1, 3), (4, 4)])],
+        lambda n: [(0, [(3, 3), (6, 4)]), (1, [(5, 2), (n + 1, 3), (4, 4)])],
         follows=["rest", "ahead"],
     ),
     _resumes(
@@ -109,7 +114,7 @@ RESUMABLE = (
         "used_up",
         "if the whole epoch was consumed, the resumed pass is empty",
         "saved-at-end",
-        lambda n: [(1, [(n + 1, n)]), (0, [(n, n)])],
+        lambda n: [(0, [(n, n)]), (1, [(n + 1, n)])],
         follows=["rest", "ahead"],
         gravity="edge",
     ),

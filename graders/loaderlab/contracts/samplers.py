@@ -59,9 +59,9 @@ def subclass(case: Case) -> None:
 @rule("core", shared=True)
 def again(case: Case) -> None:
     """every pass gives the same indices in the same order, even after one that stopped early"""
-    first = case.answer.probe.passes(case.result, 1, MAX_ITEMS)
+    first = case.answer.probe.positions(case.result, MAX_ITEMS)
     for _ in range(2):
-        found = case.answer.probe.passes(case.result, 1, MAX_ITEMS)
+        found = case.answer.probe.positions(case.result, MAX_ITEMS)
         expect.equal(found, first, wrong_value="passes-differ")
         case.answer.probe.abandon(case.result, 1)
 

@@ -36,7 +36,13 @@ def global_state(case: Case) -> None:
     rules.leaves_global_state(case.answer, lambda: contents(case, case.result))
 
 
-@rule("edge", follows=("length", "seed", "any_seed"), once=True, shared=True, needs_inputs=True)
+@rule(
+    "edge",
+    follows=("length", "seed", "any_seed", "epoch"),
+    once=True,
+    shared=True,
+    needs_inputs=True,
+)
 def seeds_differ(case: Case) -> None:
     """another seed gives another result"""
     seeds: dict[str, list[int]] = {}  # by result

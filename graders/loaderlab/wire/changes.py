@@ -1,5 +1,6 @@
-"""Notices which tensors, lists and dicts have been changed in place."""
+"""Notices which tensors, lists and dicts have been changed in place, or no longer can be."""
 
+import sys
 from collections.abc import Collection, Iterator
 from functools import partial
 from itertools import compress
@@ -35,6 +36,13 @@ class Changes:
             self._parts[key], self._contents[key], self._alive[key] = part, contents, [*part]
         return differs
 
+    def forget(self, number: int) -> None:
+        self._tensors.pop(number, None)
+        self._versions.pop(number, None)
+        for table in (self._parts, self._contents, self._alive):
+            for n in (0, 1):
+                table.pop((number, n), None)
+
     def found(self) -> Iterator[int]:
         """The numbers of those that differ from when they were last noted."""
         versions = map(_version, self._tensors.values())
@@ -42,3 +50,19 @@ class Changes:
         contents = map(tuple, map(_ids, self._parts.values()))
         for number, _ in compress(self._parts, map(ne, contents, self._contents.values())):
             yield number
+
+
+def is_in_use(box: list[Any]) -> bool:
+    """Whether anything but the box holds its one item, or shares that tensor's memory."""
+    holders, aliases = _counts(box)
+    return holders > _ALONE[0] or aliases > _ALONE[1]
+
+
+def _counts(box: list[Any]) -> tuple[int, int]:
+    holders = sys.getrefcount(box[0])
+    if not isinstance(box[0], torch.Tensor):
+        return holders, 0
+    return holders, torch._C._storage_Use_Count(box[0].untyped_storage()._cdata)
+
+
+_ALONE = _counts([torch.zeros(1)])

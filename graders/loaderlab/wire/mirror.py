@@ -13,10 +13,11 @@ import torch
 from torch.utils.data import Dataset
 
 from loaderlab.wire import values
-from loaderlab.wire.changes import Changes
+from loaderlab.wire.changes import Changes, is_in_use
 
 MAX_LENGTH = 100_000  # of a far dataset, which an implementation may make a table for
 _MAX_TENSOR_BYTES, _MAX_KEPT = 2**18, 50_000
+_FIRST_SWEEP = 32
 
 
 class Far(Dataset[Any]):
@@ -49,6 +50,7 @@ class Mirror:
         self._numbers: dict[int, int] = {}  # by id()
         self._changes = Changes()  # since the other side last had them
         self._errors: dict[int, Exception] = {}
+        self._sweep_at = _FIRST_SWEEP
 
     def ask(self, operation: str, *arguments: Any) -> Any:
         """The other side may ask things of this one before it replies."""
@@ -61,8 +63,10 @@ class Mirror:
     def serve(self, message: Any) -> tuple[str, Any]:
         """Answers requests until a reply comes."""
         while True:
-            kind, tree, changes = message
+            kind, tree, changes, dropped = message
             value, *_ = [self._unpack(each) for each in (tree, *changes)]
+            for number in dropped:
+                self._forget(number)
             if kind in ("returned", "raised"):
                 return kind, value
             try:
@@ -86,7 +90,27 @@ class Mirror:
     def _message(self, kind: str, value: Any) -> list[Any]:
         tree = self._pack(value)
         changed = [self._objects[number] for number in self._changes.found()]
-        return [kind, tree, [*map(self._pack, changed)]]
+        return [kind, tree, [*map(self._pack, changed)], self._sweep()]
+
+    def _sweep(self) -> list[int]:
+        """Drops the copies that this side has done with, or each message would look at them all."""
+        if len(self._objects) < self._sweep_at:
+            return []
+        for error in [*self._errors.values()][:-1]:
+            error.__traceback__ = None  # its frames hold copies
+        dropped = []
+        for number in [n for n in self._objects if n % 2 != self._next % 2]:
+            if not is_in_use(box := [self._forget(number)]):
+                dropped.append(number)
+            elif not isinstance(self._kept(number, box[0]), Far):
+                self._changes.note(number, box[0])
+        self._sweep_at = _FIRST_SWEEP + 3 * len(self._objects) // 2
+        return dropped
+
+    def _forget(self, number: int) -> Any:
+        self._changes.forget(number)
+        del self._numbers[id(value := self._objects.pop(number))]
+        return value
 
     def _pack(self, value: Any) -> Any:
         if isinstance(value, tuple):

@@ -12,7 +12,9 @@ from loaderlab.wire import values
 from loaderlab.wire.mirror import Far, Mirror
 from loaderlab.wire.outside import LOAD, BorrowedBase
 
-MAX_CALLS, _MAX_BYTES = 2_000, 2**24  # in one trial
+# In one trial. A test cannot know how often an implementation will read, so that has room to spare.
+MAX_CALLS, _MAX_READS, _MAX_BYTES = 2_000, 12_000, 2**24
+_REPLIES = LOAD + b'["returned"', LOAD + b'["raised"'
 _PATIENCE = 60  # seconds for one call of an implementation
 
 
@@ -60,13 +62,15 @@ class _Judged:
 
     def __init__(self, implementation: Any) -> None:
         self._inbox, self._outbox = queue.SimpleQueue[Any](), queue.SimpleQueue[Any]()
-        self._calls = self._bytes = 0
+        self._calls = self._reads = self._bytes = 0
         self._thread = threading.Thread(target=self._serve, args=[implementation], daemon=True)
         self._thread.start()
 
     def supply(self, request: bytes) -> bytes:
-        self._calls, self._bytes = self._calls + 1, self._bytes + len(request)
-        if self._calls > MAX_CALLS or self._bytes > _MAX_BYTES:
+        is_reply = request.startswith(_REPLIES)
+        self._calls, self._reads = self._calls + (not is_reply), self._reads + is_reply
+        self._bytes += len(request)
+        if self._calls > MAX_CALLS or self._reads > _MAX_READS or self._bytes > _MAX_BYTES:
             return b"null"
         try:
             self._inbox.put([values.from_bytes(request)[1]])
