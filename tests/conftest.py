@@ -1,4 +1,5 @@
 import gc
+import os
 import shutil
 import sys
 
@@ -7,6 +8,9 @@ import pytest
 import loaderlab
 from support.programs import stop_fork_server
 from support.term import Term
+
+# For the workers and what they start. torch's idle threads spin, and starve the other tests.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 
 @pytest.fixture(scope="session", autouse=True)

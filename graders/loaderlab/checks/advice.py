@@ -1,6 +1,7 @@
 """Reads the advice that goes with each diagnosis."""
 
 import sys
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -34,4 +35,9 @@ def _has_gravities(table: dict[str, Any]) -> bool:
 
 
 def _tables(assignment: Path) -> list[dict[str, Any]]:
-    return [read_toml(folder / "advice.toml") for folder in (Path(__file__).parent, assignment)]
+    return [_shared_table(), read_toml(assignment / "advice.toml")]
+
+
+@cache
+def _shared_table() -> dict[str, Any]:
+    return read_toml(Path(__file__).with_name("advice.toml"))

@@ -99,9 +99,9 @@ def tensor_dataset(x: torch.Tensor, y: torch.Tensor) -> TensorDataset:
     return TensorDataset(x, y)
 
 
-@probe("")
+@probe("take_loads({base})")
 def take_loads(base: Base) -> list[int]:
-    """The loads since this was last called."""
+    """Empties `base.loads`, and returns what it held."""
     loads = base.loads.copy()
     base.loads.clear()  # in place, since a shallow copy of the base shares the list
     return loads

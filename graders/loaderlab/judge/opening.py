@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from loaderlab.course.load import secret_folders
 from loaderlab.course.model import Course
 from loaderlab.sandbox.detect import available_protection, required_protection
+from loaderlab.sandbox.interpreter import once_while_warm
 from loaderlab.sandbox.launch import Sandbox
 from loaderlab.sandbox.policy import Policy, Protection
 
@@ -25,8 +26,8 @@ class Trust(Enum):
 
     def protection(self) -> Protection:
         if self is Trust.UNTRUSTED:
-            return required_protection()
-        return available_protection() if self is Trust.OWN_FILES else Protection()
+            return once_while_warm(required_protection)
+        return once_while_warm(available_protection) if self is Trust.OWN_FILES else Protection()
 
 
 def secret_paths(course: Course, private: Iterable[Path]) -> list[str]:

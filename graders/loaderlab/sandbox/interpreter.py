@@ -6,13 +6,13 @@ import os
 import socket
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from loaderlab.sandbox.frames import frame
-from loaderlab.sandbox.policy import Policy
+from loaderlab.sandbox.policy import Policy, Protection
 
 _PASSED_ON = (
     *("LD_LIBRARY_PATH", "SYSTEMROOT", "TMPDIR", "TEMP", "OPENBLAS_CORETYPE"),
@@ -75,6 +75,7 @@ class _WarmParent:
 
 # By what each was started with. None outside `keep_warm`.
 _kept: dict[str, _WarmParent] | None = None
+_protections: dict[object, Protection] = {}
 
 
 @contextmanager
@@ -92,8 +93,18 @@ def keep_warm() -> Iterator[None]:
         yield
     finally:
         parents, _kept = _kept, None
+        _protections.clear()
         for parent in parents.values():
             parent.close()
+
+
+def once_while_warm(examine: Callable[[], Protection]) -> Protection:
+    """Examining the machine takes four forks. Each batch still proves its own confinement."""
+    if _kept is None:
+        return examine()
+    if (key := (os.getpid(), examine)) not in _protections:
+        _protections[key] = examine()
+    return _protections[key]
 
 
 @contextmanager
