@@ -7,17 +7,19 @@ TORCH ?= cpu
 TORCH_INDEX ?= https://download.pytorch.org/whl/cpu
 TORCH_PIN := $(shell grep '^torch==' constraints.txt)
 
-.PHONY: demo test verify lint installs moodle
+.PHONY: demo test test-slow verify lint installs moodle
 
 demo: .venv/installed
 	$(BIN)/loaderlab demo
 
 test: .venv/installed
-	$(BIN)/pytest --numprocesses 3 --dist loadfile -m "not sweep"
+	$(BIN)/pytest --numprocesses 3 --dist loadfile -m "not slow"
+
+test-slow: .venv/installed
+	$(BIN)/pytest --numprocesses 3 --dist loadfile -m slow
 
 verify: .venv/installed
 	$(BIN)/loaderlab verify --seeds 1
-	$(BIN)/pytest --numprocesses 2 -m sweep tests/exercises
 
 lint: .venv/installed
 	$(BIN)/ruff check .

@@ -55,6 +55,7 @@ def grade(tmp_path):
     return lambda out: ["grade", tmp_path / "class", "--course", course, "--out", tmp_path / out]
 
 
+@pytest.mark.slow
 def test_results_equal_a_local_runs_though_a_worker_is_killed(cluster, grade, tmp_path):
     doomed, _ = cluster.add_worker(), cluster.add_worker()
     arguments = *grade("far"), "--scheduler", cluster.scheduler_address

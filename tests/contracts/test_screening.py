@@ -27,6 +27,7 @@ def only(suite, task, screened):
     ("name", "task", "prefix"),
     [("ex3", "WindowDataset", "window_"), ("ex9", "MemmapDataset", "memmap_s")],
 )
+@pytest.mark.slow
 def test_every_verdict_is_the_same_without_it(name, task, prefix):
     suite = suite_of(name)
     chosen = [stored for stored in mistakes(suite.exercise) if f"/{prefix}" in stored.name]

@@ -53,7 +53,7 @@ def targets(source):
                 yield node.name, f"{node.name}.{method.name}"
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:Length of split", "ignore:sample . is left out")
 @pytest.mark.parametrize("name", [n for n in EXERCISES if n != "ex24"])  # its tasks return nothing
 def test_spoiled_results_lose_points(name):

@@ -12,7 +12,7 @@ from loaderlab.judge.suite import load_suite
 from loaderlab.wire.transport import LocalTransport
 from support.simulated_cuda import simulated_cuda
 
-pytestmark = pytest.mark.sweep
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")

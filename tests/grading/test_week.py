@@ -38,6 +38,7 @@ def large(tmp_path_factory):
     return SimpleNamespace(out=folder / "grades", expected=expected, done=done)
 
 
+@pytest.mark.slow
 def test_nobody_is_lost_from_a_large_canvas_download(large):
     table = read_table(large.out)
     assert {student: row["ex1"] for student, row in table.items()} == large.expected
@@ -48,6 +49,7 @@ def test_nobody_is_lost_from_a_large_canvas_download(large):
     assert "syllabus.pdf belongs to no student" in large.done.stderr
 
 
+@pytest.mark.slow
 def test_the_report_in_a_browser(large, page):
     def column(number):
         return page.locator(f"#students tbody tr:visible td:nth-child({number})").all_inner_texts()

@@ -4,12 +4,15 @@ import os
 import shutil
 import sys
 
+import pytest
+
 from support import ROOT, read_results, write_files
 from support.programs import run
 
 PARTS = ["assignments", "graders", "reference", "source_data"]
 
 
+@pytest.mark.slow
 def test_an_installed_wheel_grades_and_keeps_its_secrets(tmp_path):
     source, site = tmp_path / "source", tmp_path / "site-packages"
     for part in PARTS:

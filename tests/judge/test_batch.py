@@ -35,6 +35,7 @@ def work():
 thread = threading.Thread(target=work); thread.start(); thread.join()""")
 
 
+@pytest.mark.slow
 def test_results_do_not_depend_on_the_number_of_jobs(tmp_path):
     (exercise,) = load_course(ROOT, ["ex3"]).exercises
     samples = right_answers(exercise) + mistakes(exercise)[::4]

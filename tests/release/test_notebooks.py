@@ -15,6 +15,8 @@ from nbgrader.nbgraderformat import MetadataValidator
 from support import EXERCISES, ROOT, read_results, write_files
 from support.programs import forked, loaderlab, run
 
+pytestmark = pytest.mark.slow
+
 REFERENCE = (ROOT / "reference/ex3/window_dataset.py").read_text()
 WRONG = REFERENCE.replace("range(len(self))[index]", "index", 1)
 

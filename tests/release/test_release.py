@@ -57,6 +57,7 @@ def solve(handout, name):
     shutil.copy(reference, handout / "assignments" / name)
 
 
+@pytest.mark.slow
 def test_the_stub_fails_with_stepped_hints_and_a_solution_passes(handout, student_pytest):
     first = student_pytest(handout, "assignments/ex3", "--hint")
     assert first.returncode == 1, first.stderr
@@ -69,6 +70,7 @@ def test_the_stub_fails_with_stepped_hints_and_a_solution_passes(handout, studen
     assert "51 hidden checks remain" in solved.stdout
 
 
+@pytest.mark.slow
 def test_the_whole_course_shows_progress_and_packs_what_grade_reads(handout, student_pytest):
     for name in EXERCISES:
         if name != "ex2":
@@ -86,6 +88,7 @@ def test_the_whole_course_shows_progress_and_packs_what_grade_reads(handout, stu
     assert result["score"] == result["max_score"] > 0
 
 
+@pytest.mark.slow
 def test_it_holds_student_code_alone_and_every_link_leads_somewhere(handout):
     assert {path.name for path in (handout / "loaderlab").iterdir()} == {
         *("__init__.py", "moved.py", "version.py", "checks", "wire", "runner", "practice"),
@@ -101,6 +104,7 @@ def test_it_holds_student_code_alone_and_every_link_leads_somewhere(handout):
     assert [link for link in links if not link.exists()] == []
 
 
+@pytest.mark.slow
 def test_its_package_offers_no_name_that_it_lacks(handout):
     code = "import inspect, loaderlab; from loaderlab import *\n"
     code += "print(*dict(inspect.getmembers(loaderlab)))"
@@ -110,6 +114,7 @@ def test_its_package_offers_no_name_that_it_lacks(handout):
     assert {"check_dataset", "grade"} & set(done.stdout.split()) == {"check_dataset"}
 
 
+@pytest.mark.slow
 def test_its_requirements_are_the_kits_own(handout):
     project = (ROOT / "pyproject.toml").read_text()
     lines = (handout / "requirements.txt").read_text().splitlines()

@@ -100,6 +100,7 @@ def test_a_second_tab_is_told_what_it_would_overwrite(graded, site, page):
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])
+@pytest.mark.slow
 def test_every_page_is_accessible_fits_a_phone_and_prints_its_code(graded, site, page, theme):
     graded.write("grades/comments.csv", "student,exercise,line,comment\n2,hw/ex1,6,Look here")
     graded.write("grades/marks.csv", "student,assignment,criterion,points\n2,hw,override,5")
