@@ -86,6 +86,7 @@ def test_the_report_in_a_browser(large, page):
     assert column(1) == shown
 
 
+@pytest.mark.slow
 def test_feedback_in_a_browser(large, page):
     page.goto((large.out / "feedback/48033.html").as_uri())
     text, first = page.text_content("body"), page.inner_text("#fix-first")
@@ -96,6 +97,7 @@ def test_feedback_in_a_browser(large, page):
     assert set(re.findall(r"Zoë \d+", text)) == {"Zoë 33"}
 
 
+@pytest.mark.slow
 def test_a_killed_run_resumes_and_two_runs_share_a_folder(large, tmp_path):
     canvas_folder(tmp_path, 60)
     out = tmp_path / "grades"
