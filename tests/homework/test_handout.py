@@ -14,11 +14,13 @@ from loaderlab.course.assignment import Assignment
 from loaderlab.course.load import load_course
 from loaderlab.course.stubs import set_reference
 from loaderlab.homework.setting import with_assignment
+from loaderlab.practice.outline import read_outline
+from loaderlab.release.cutting import set_files
 from loaderlab.release.handout import write_handout
 from loaderlab.release.lesson import cut_lesson
 from loaderlab.release.markdown import without_dead_links
 from loaderlab.wire.host import run_module
-from support import ROOT, edit
+from support import EXERCISES, ROOT, edit
 from support.programs import forked, refusal
 
 TABLE = Assignment(
@@ -62,6 +64,24 @@ def test_the_examples_that_remain_still_run(course, handout, monkeypatch):
         monkeypatch.chdir(folder)
         outcome = doctest.testfile("README.md", module_relative=False, encoding="utf-8")
         assert (outcome.failed, outcome.attempted > 3) == (0, True)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", EXERCISES)
+def test_the_examples_run_when_any_one_task_is_set_alone(name, monkeypatch):
+    whole, folder = load_course(ROOT, [name]), ROOT / "assignments" / name
+    monkeypatch.chdir(folder)
+    for task in read_outline(folder).tasks:
+        table = Assignment(tasks=[f"{name}.{task}"])
+        course = with_assignment(replace(whole, assignments={"hw": table}), "hw")
+        (exercise,) = course.exercises
+        module = exercise.stub.stem
+        monkeypatch.setitem(sys.modules, module, None)
+        run_module(module, module, set_reference(exercise))
+        lesson = set_files(course, course.scheme, exercise)["README.md"]
+        examples = doctest.DocTestParser().get_doctest(lesson, {}, task, None, None)
+        outcome = doctest.DocTestRunner().run(examples)
+        assert (task, outcome.failed, outcome.attempted > 0) == (task, 0, True)
 
 
 def test_the_notebooks_have_the_assignments_points(handout):
@@ -159,6 +179,12 @@ def test_a_lesson_keeps_the_set_up_of_its_examples_and_each_set_tasks_rules():
         "```pycon\n>>> from answer import kept\n>>> data = [1]\n>>> kept(data)\n3",
         *("```", "### `kept(x)`", "Unlike `gone`, it is set.\n"),
     ]
+
+
+def test_an_example_goes_with_the_marked_paragraph_that_leads_to_it():
+    example = "```pycon\n>>> calls = []\n>>> gone(calls)\n>>> len(calls)\n4\n\n```"
+    lesson = f"# Title\n\nIt stays.\n\n<!-- needs: gone -->\nIt costs four calls:\n\n{example}\n"
+    assert cut_lesson(lesson, ["kept"], ["gone"]) == "# Title\n\nIt stays.\n"
 
 
 def test_a_dead_link_becomes_text_and_code_stays_as_it_is():

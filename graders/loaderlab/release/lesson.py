@@ -39,12 +39,13 @@ def _marked(
 ) -> Iterator[tuple[str, bool]]:
     """Each block, and whether it goes with its section or by its marker."""
     cut_below = 0
-    for block, following in zip(every, [*every[1:], ""], strict=True):
+    for before, block, following in zip(["", *every], every, [*every[1:], ""], strict=False):
         if level(block) > 1 and not 0 < cut_below < level(block):
             is_unset = _named(block, left_out) and not _named(block, kept)
             is_marked = _NEEDS.fullmatch(following) and _lacks(following, left_out)
             cut_below = level(block) if is_unset or is_marked else 0
-        yield _NEEDS.sub("", block), bool(cut_below or _lacks(block, left_out))
+        marked = before if is_code(block) and before.endswith(":") else block
+        yield _NEEDS.sub("", block), bool(cut_below or _lacks(marked, left_out))
 
 
 def _lacks(block: str, left_out: Collection[str]) -> bool:
