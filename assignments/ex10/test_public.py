@@ -3,8 +3,6 @@
 if __name__ == "__main__":
     raise SystemExit("Run these checks from the top folder, with: pytest assignments/ex10")
 
-import inspect
-
 import pytest
 import torch
 from hypothesis import example, given
@@ -12,7 +10,6 @@ from hypothesis import strategies as st
 
 from loaderlab.checks import draw, expect, rules
 from loaderlab.checks.show import show
-from loaderlab.checks.transcript import Step
 
 ANSWER_FILE = "streaming.py"
 
@@ -147,126 +144,52 @@ def test_quoted_field(answer):
             expect.fail(f"those gave {count} samples, expected 2")
 
 
-# The next three functions run beside your code, to watch it on a long file. Each gives up on a
-# slow answer, and the checks then judge only what it saw.
-
-
-def long_file(count):
-    from loaderlab.checks.probes import new_file
-
-    return new_file("x,y,note\n" + "".join(f"1,{n},{'n' * 450}{n}\n" for n in range(1, count + 1)))
-
-
-def watch_pass(ds, worker, workers, path_to_zero=None):
-    """The labels, the count of live objects at every 100th row, and whether time ran out."""
-    import sys
-    import time
-    from array import array
-
-    from loaderlab.checks.stream_probes import as_worker
-
-    labels, objects, deadline = array("q"), array("q"), time.process_time() + 1.5
-    with as_worker(ds, worker, workers):
-        for row, (_, label) in enumerate(ds):
-            if path_to_zero and row == 0:
-                zeros = path_to_zero.read_bytes().translate(bytes.maketrans(b"123456789", b"0" * 9))
-                with open(path_to_zero, "r+b") as file:
-                    file.write(zeros)
-            if row % 100 == 0:
-                objects.append(sys.getallocatedblocks())
-            if label == 0 or row > 30_000 or time.process_time() > deadline:
-                break
-            labels.append(int(label))
-    return labels.tolist(), objects.tolist(), time.process_time() > deadline
-
-
-def watch_peak(build, path, seconds):
-    """The most bytes in use until a worker has its first sample, and the seconds that are left."""
-    import signal
-    import time
-    import tracemalloc
-    from contextlib import ExitStack, suppress
-
-    from loaderlab.checks.stream_probes import as_worker
-
-    def stop(*_):
-        raise TimeoutError
-
-    deadline = time.process_time() + seconds
-    with ExitStack() as stack:
-        tracemalloc.start()
-        stack.callback(tracemalloc.stop)
-        with suppress(Exception), ExitStack() as timer:  # an error is for other checks to report
-            if hasattr(signal, "setitimer"):
-                stack.callback(
-                    signal.signal, signal.SIGVTALRM, signal.signal(signal.SIGVTALRM, stop)
-                )
-                timer.callback(signal.setitimer, signal.ITIMER_VIRTUAL, 0)
-                signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
-            with as_worker(ds := build(path, ["x"], "y"), 0, 2):
-                next(iter(ds), None)
-        return tracemalloc.get_traced_memory()[1], deadline - time.process_time()
-
-
-def beside(answer, shown, function, *arguments, name=None):
-    """Calls one of those functions in your code's process. A failure shows it as `shown`."""
-    transcript = answer.transcript
-    answer.next_example()
-    answer.operate("run", Step(str), inspect.getsource(function))
-    handle = answer.operate("run", Step(str), function.__name__)
-    answer.transcript = transcript
-    return answer.call(Step(lambda: shown), handle, arguments, {}, keep_as=name)
-
-
-def numbered(answer, count):
-    shown = f"<a file of {count:,} long rows, whose labels count from 1>"
-    return beside(answer, shown, long_file, count, name="path")
+# The next three checks give up on a slow answer, and judge only what they saw of it.
 
 
 @stream_check(0.25, follows="second_epoch")
 def test_long_file(answer):
     """a long file arrives whole, and its rows are not kept"""
-    ds = answer.CSVStream(numbered(answer, 20_003), ["x"], "y")
-    labels, objects, late = beside(answer, "<one pass over ds>", watch_pass, ds, 0, 0)
+    ds = answer.CSVStream(answer.probe.numbered_file(20_001), ["x"], "y")
+    _, labels, objects, late = answer.probe.long_pass(ds, 20_002, 1.5)
     if late:
         return
-    if labels != list(range(1, 20_004)):
-        expect.fail(f"that gave {len(labels):,} rows, expected 1 to 20,003 in order", "rows-lost")
+    if labels.tolist() != list(range(1, 20_002)):
+        expect.fail(f"that gave {len(labels):,} rows, expected 1 to 20,001 in order", "rows-lost")
     if min(objects[100:]) - min(objects[:100]) > 8000:
         expect.fail("memory grew with every row, expected at most 10,000 rows held", "rows-kept")
 
 
 @stream_check(0.125, follows=["two_workers", "three_workers", "long_file"])
 def test_long_file_in_workers(answer):
-    """two workers share out a file of 10,003 rows"""
-    path, labels = numbered(answer, 10_003), []
+    """two workers share out a file of 10,001 rows"""
+    path, labels = answer.probe.numbered_file(10_001), []
     for worker in (0, 1):
         ds = answer.CSVStream(path, ["x"], "y")
-        share, _, late = beside(
-            answer, f"<a pass in worker {worker} of 2>", watch_pass, ds, worker, 2
-        )
-        if late:
+        if (share := answer.probe.labels_in_worker(ds, worker, 2, 10_002, 1.5)) is None:
             return
-        labels += share
-    if sorted(labels) != list(range(1, 10_004)):
+        labels += share.tolist()
+    if sorted(labels) != list(range(1, 10_002)):
         expect.fail(f"those gave {len(labels):,} rows, expected each row once", "shares-do-not-fit")
 
 
 @stream_check(0.375, follows="long_file")
 def test_file_not_loaded(answer):
     """the file is read as the pass goes on, and is never all in memory"""
-    ds = answer.CSVStream(path := numbered(answer, 12_600), ["x"], "y")
-    shown = "<take a sample from ds, change every label in the file to 0, and go on>"
-    if len(beside(answer, shown, watch_pass, ds, 0, 0, path)[0]) > 12_500:
-        expect.fail("over 12,500 rows kept their old label, so they were in memory", "file-loaded")
+    ds = answer.CSVStream(path := answer.probe.padded_file(12_600, 450), ["x"], "y")
+    if answer.probe.rows_read_ahead(ds, path, 12_500, 0)[0] == 12_500:
+        expect.fail("12,500 rows kept their old label, so they were in memory", "file-loaded")
+
+    def peak(count, seconds):
+        path = answer.probe.noted_file(count, ["x"])
+        return answer.probe.peak_to_first_row(answer.CSVStream, path, ["x"], 2, seconds)
+
     answer.next_example()
-    shown = "<take a sample from CSVStream(path, ['x'], 'y') in worker 0 of 2>"
-    first, left = beside(answer, shown, watch_peak, answer.CSVStream, numbered(answer, 21_000), 2)
-    if first > 8_000_000:  # that may be two chunks, which a longer file would not add to
-        seconds = 2 if left > 0 else 1  # if the first was stopped, the second must not get further
-        path = numbered(answer, 42_000)
-        second, _ = beside(answer, shown, watch_peak, answer.CSVStream, path, seconds)
-        if second - first > 8_000_000:
+    first, left = peak(21_000, 2)
+    if first > 3_000_000:  # that may be two chunks, which a longer file would not add to
+        # If the first was stopped, the second must not get further.
+        second, _ = peak(42_000, 2 if left > 0 else 1)
+        if second - first > 3_000_000:
             expect.fail("the longer file took more memory, expected no more", "file-loaded")
 
 

@@ -22,6 +22,7 @@ from loaderlab.checks import (
     file_probes,
     model_probes,
     probes,
+    row_probes,
     state_probes,
     storage_probes,
     stream_probes,
@@ -77,7 +78,14 @@ def _probes_in(*modules: ModuleType) -> dict[str, Any]:
 
 
 _SHARED_PROBES = _probes_in(
-    probes, file_probes, model_probes, state_probes, storage_probes, stream_probes, survey
+    probes,
+    file_probes,
+    model_probes,
+    row_probes,
+    state_probes,
+    storage_probes,
+    stream_probes,
+    survey,
 )
 
 
