@@ -173,3 +173,20 @@ def test_a_seed_times_the_epoch_is_one_fault(name, old, new):
     assert [found[1:] for found in gist(graded(name, changed(name, (old, new))))] == [
         ("core", "epoch-ignored")
     ]
+
+
+@pytest.mark.parametrize(
+    ("name", "task", "last_line"),
+    [
+        ("ex10", "ShuffleBuffer", "list(islice(ds, 3000))"),
+        ("ex21", "EvalSampler", "list(islice(sampler2, 13))"),
+        ("ex22", "ResumableSampler", "[list(islice(sampler, 7)) for _ in range(3)]"),
+    ],
+)
+def test_an_endless_pass_is_one_fault_and_its_example_ends(name, task, last_line):
+    endless = "lambda self: islice(cycle(once(self)), 100_000)"  # bounded, should an example not be
+    patch = f"once = {task}.__iter__\n{task}.__iter__ = {endless}\n"
+    result = graded(name, f"{changed(name)}from itertools import cycle, islice\n{patch}")
+    (finding,) = result.findings
+    assert (finding.task, finding.gravity, finding.replay) == (task, "core", "")
+    assert finding.example.splitlines()[-1] == last_line

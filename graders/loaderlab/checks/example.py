@@ -6,6 +6,7 @@ To run an example, start with `from loaderlab.checks.example import *`.
 import os
 import pickle
 import random
+from itertools import islice
 from math import inf, nan
 from pathlib import Path
 
@@ -26,7 +27,7 @@ from loaderlab.checks.state_probes import (
 from loaderlab.checks.storage_probes import objects_kept, warnings_of
 from loaderlab.checks.stream_probes import in_worker
 
-__all__ = ["DataLoader", "Subset", "TensorDataset", "inf", "nan", "tensor"]
+__all__ = ["DataLoader", "Subset", "TensorDataset", "inf", "islice", "nan", "tensor"]
 __all__ += ["nn", "np", "os", "pickle", "random", "torch"]
 __all__ += ["change_in_place", "dataset_of", "fail_next_load", "file_holding"]
 __all__ += ["damageable", "failing_stream", "linear", "set_default_encoding", "stream_of"]

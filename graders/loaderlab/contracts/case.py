@@ -9,14 +9,14 @@ from typing import Any
 
 from loaderlab.checks import expect
 from loaderlab.checks.compare import Difference, difference
-from loaderlab.checks.failure import Gravity
+from loaderlab.checks.failure import CheckFailure, Gravity
 from loaderlab.checks.handle import Handle
 from loaderlab.checks.show import show
 from loaderlab.checks.transcript import Step, Transcript
 from loaderlab.contracts.inputs import Arguments, Beside, Input, Source, plain
 
 _MAX_CONFIRMING = 4
-MAX_ITEMS = 3_000  # of a stream
+MAX_ITEMS = 3_000  # a pass that gives so many counts as endless
 
 
 @dataclass(frozen=True)
@@ -127,7 +127,11 @@ class Case:
         return expect.read(self.result)
 
     def one_pass(self, stream: Any) -> list[Any]:
-        return list(self.answer.probe.first(stream, MAX_ITEMS))
+        items = list(self.answer.probe.first(stream, MAX_ITEMS))
+        if len(items) == MAX_ITEMS:
+            detail = f"returned {show(items)}\n  expected the pass to end long before that"
+            raise CheckFailure(detail, mistake="pass-never-ends")
+        return items
 
     @property
     def first(self) -> tuple[str, Any]:

@@ -1,6 +1,7 @@
 """The `answer` that a check receives: the same over either transport."""
 
 import inspect
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -169,6 +170,8 @@ class Answer:
             bound = inspect.signature(function).bind(*args, **kwargs)
             bound.apply_defaults()
             shown = function.probe_code if self.shows_code else template
+            if _was_cut_short(step.value, bound.arguments.get("limit")):  # it may never end
+                shown = re.sub(r"list\((\{\w+\})\)", r"list(islice(\1, {limit}))", shown)
             own = {keep_as: step.variable or keep_as} if keep_as else {}
             return str(shown.format(**own | {k: show(v) for k, v in bound.arguments.items()}))
 
@@ -234,6 +237,12 @@ class Answer:
         failure = AnswerRaised(shorten(name, 80), bases, shorten(text, MAX_ERROR_LENGTH), lines)
         failure.lines = numbers
         return failure
+
+
+def _was_cut_short(result: Any, limit: Any) -> bool:
+    """Whether a probe's list, or one of its lists, has `limit` items."""
+    lists = [result, *result] if isinstance(result, list) else []
+    return any(isinstance(each, list) and len(each) == limit for each in lists)
 
 
 def _address(value: Any) -> list[Any]:
