@@ -292,7 +292,8 @@ for each in [
 def own_generator(case):
     """a loop over it draws the same global random numbers as any other loop"""
     probe, items = case.answer.probe, case.samples
-    runs = [(probe.seed_globals(2), probe.with_draws(over, 61))[1] for over in (items, case.result)]
+    loop = partial(probe.with_draws, limit=len(items) + 1)
+    runs = [(probe.seed_globals(2), loop(over))[1] for over in (items, case.result)]
     if runs[0][1] != runs[1][1]:
         expect.fail("the dataset changed what the loop drew", "global-state-changed")
     expect.equal(runs[1][0], items, "that order", wrong_value="order-not-repeatable")

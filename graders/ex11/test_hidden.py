@@ -93,6 +93,13 @@ def expect_pair(pair, index, captions, what):
     return tuple(caption), label
 
 
+def triple(case, index):
+    if not (isinstance(sample := case.result[index], list | tuple) and len(sample) == 3):
+        told = f"That gave {show(sample)}, expected an image, a caption and a label."
+        expect.fail(told, "sample-form")
+    return sample
+
+
 def draw(case, indices, times):
     pairs, places = case.answer.probe.draws(case.result, indices, times)
     judge = cache(lambda place, index: expect_pair(pairs[place], index, case.captions, "A read"))
@@ -117,6 +124,7 @@ def length(case):
 @dataset.result("core", follows=["length"])
 def pairs(case):
     """the label is 1 with the image's own caption, and 0 with one that differs from it"""
+    triple(case, 0)
     indices = list(range(len(case.captions)))
     found = draw(case, indices, (300 if len(indices) > 9 else 100) // len(indices))
     if case.p_mismatch in (0, 1):
@@ -127,8 +135,7 @@ def pairs(case):
 def form(case):
     """a sample is images[i] as it is, a list of ints, and an int"""
     for index in [*range(len(case.images))[:4]] * 4:
-        sample = case.result[index]
-        image, *rest = sample if isinstance(sample, list | tuple) and sample else [None]
+        image, *rest = triple(case, index)
         with expect.blame("image-changed"):
             expect.equal(image, case.images[index], f"the image in {case.result}[{index}]")
         with case.aside():

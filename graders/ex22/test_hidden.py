@@ -95,7 +95,8 @@ def packing(case):
 @buckets.rule("core", follows=["budget", "seed"], inputs=SOLO, crossed=False)
 def shuffles(case):
     """the batches come in a shuffled order, from epoch 0 on"""
-    if (order := leaves(batches(case, case.result))) in (sorted(order), sorted(order)[::-1]):
+    rising = [*range(len(case.lengths))]
+    if (order := leaves(batches(case, case.result))) in (rising, rising[::-1]):
         expect.fail(f"The batches came in order of length: {show(order)}", "not-shuffled")
 
 

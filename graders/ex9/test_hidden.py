@@ -161,7 +161,8 @@ def identified(case):
     names = files_of(case)
     for index, sample in enumerate(case.samples):
         if not (isinstance(sample, tuple | list) and len(sample) == 2):
-            expect.fail(f"{case.result}[{index}] is not a pair, expected a tensor and a label")
+            told = f"{case.result}[{index}] is not a pair, expected a tensor and a label"
+            expect.fail(told, "not-a-pair")
         count = len(leaves(sample[0]))
         yield *sample, [n for n in names if len(names) == 1 or case.root.seen[n].numel() == count]
 
@@ -284,7 +285,7 @@ def relative(case):
     """the root may be a relative path"""
     with expect.blame("path-form"):
         found = case.answer.probe.read_relative(case.answer.ImageFolderDataset, case.given["root"])
-        expect.equal(found, case.samples[0], "with a relative root, sample 0")
+        expect.equal(found, case.result[0], "with a relative root, sample 0")
 
 
 def damaged(name, length):

@@ -190,3 +190,38 @@ def test_an_endless_pass_is_one_fault_and_its_example_ends(name, task, last_line
     (finding,) = result.findings
     assert (finding.task, finding.gravity, finding.replay) == (task, "core", "")
     assert finding.example.splitlines()[-1] == last_line
+
+
+AS_DICT = "lambda self, i: dict(enumerate(right(self, i)))"
+
+
+@pytest.mark.parametrize(
+    ("name", "method", "wrong", "diagnosis"),
+    [
+        ("ex9", "ImageFolderDataset.__len__", "lambda self: 0", None),
+        ("ex9", "ImageFolderDataset.__getitem__", AS_DICT, "not-a-pair"),
+        ("ex11", "ImageCaptionDataset.__getitem__", AS_DICT, "sample-form"),
+        (
+            "ex10",
+            "ShuffleBuffer.__iter__",
+            "lambda self: (item for item in right(self) for _ in range(2))",
+            "items-lost-or-repeated",
+        ),
+        (
+            "ex22",
+            "BucketBatchSampler.__iter__",
+            "lambda self: (batch.sort() for batch in map(list, right(self)))",
+            "not-each-once",
+        ),
+        ("ex22", "BucketBatchSampler.__len__", "lambda self: right(self) + 1", None),
+        (
+            "ex22",
+            "BatchedReads.__getitem__",
+            "lambda self, i: right(self, 0 * range(len(self))[i])",
+            None,
+        ),
+    ],
+)
+def test_a_method_that_is_plainly_wrong_is_one_finding(name, method, wrong, diagnosis):
+    result = graded(name, f"{changed(name)}right = {method}\n{method} = {wrong}\n")
+    assert gist(result) == [(method.partition(".")[0], "core", diagnosis)]

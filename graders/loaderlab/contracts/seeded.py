@@ -1,8 +1,11 @@
 """The rules for a task that takes a `seed`."""
 
+from typing import Any
+
 from loaderlab.checks import expect, rules
 from loaderlab.checks.compare import difference, leaves
 from loaderlab.checks.failure import CheckFailure
+from loaderlab.checks.handle import Handle
 from loaderlab.checks.show import show
 from loaderlab.contracts.case import Case, rule
 from loaderlab.contracts.kinds import MAX_SEED
@@ -13,13 +16,19 @@ __tracebackhide__ = True
 _SEEDS = (0, 1, 2, 42, 123, 2**16, 2**31 - 1, 2**31, MAX_SEED)
 
 
+def _to_compare(case: Case, result: Any) -> Any:
+    """A result that cannot be read fails with its own error, which says nothing of the seed."""
+    read = contents(case, result)
+    return case.one_pass(read) if isinstance(read, Handle) else read
+
+
 @rule("core", follows=("rereads",), shared=True)
 def seed(case: Case) -> None:
     """the same seed gives the same result, whatever the global random state"""
     runs = []
     for state in (1, 2):
         case.answer.probe.seed_globals(state)
-        runs.append(contents(case, case.on(case.input.arguments).result))
+        runs.append(_to_compare(case, case.on(case.input.arguments).result))
     if found := difference(*runs):
         mistake = "seed-zero-ignored" if case.seed == 0 and case.input.kind else "not-repeatable"
         where = f" at {found.path}" if found.path else ""
@@ -65,7 +74,7 @@ def any_run(case: Case) -> None:
     holds_names = isinstance(data, list) and all(isinstance(each, str) for each in data)
     for run in (1, 2):
         changes = {name: probe.hashed_as_in_run(run, data)} if holds_names else {}
-        runs.append(contents(case, case.call(**changes)))
+        runs.append(_to_compare(case, case.call(**changes)))
         if run == 1:
             probe.change_string_hashes(getattr(case.answer, case.terms.task))
     if difference(*runs):

@@ -151,7 +151,19 @@ def numpy_index(case: Case) -> None:
 @rule("core", follows=READING, shared=True, surveyed=True)
 def loader(case: Case) -> None:
     """a DataLoader yields the samples that indexing does"""
-    rules.loader(case.answer, case.result, case.samples)
+    try:
+        rules.loader(case.answer, case.result, case.samples)
+    except CheckFailure as failure:
+        if failure.status == "failed" and case.terms.expected and _loads_as_expected(case):
+            failure.follows |= {"loader", "samples"}  # the fault may be in indexing
+        raise
+
+
+def _loads_as_expected(case: Case) -> bool:
+    with case.aside(), suppress(AnswerRaised):
+        loaded = case.answer.probe.through_loader(case.result, 3, 0, len(case.expected) + 1)
+        return not difference(loaded, list(case.expected), case.terms.tolerance)
+    return False
 
 
 @rule("edge", follows=(*READING, "loader"), once=True, crossed=False, shared=True)
