@@ -62,6 +62,32 @@ def test_a_function_that_joins_other_tasks_is_shown_its_own_lines():
     ]
 
 
+def marked(result):
+    (finding,) = result.findings
+    return [result.source.splitlines()[n - 1].strip() for n in finding.lines]
+
+
+@pytest.mark.parametrize(
+    "line", ["torch.manual_seed(seed)", "np.random.seed(seed)", "unused = one() + random.random()"]
+)
+def test_a_changed_global_generator_marks_the_line_that_changed_it(line):
+    start = "        self.base = base\n"
+    source = changed("ex7", (start, f"        {line}\n{start}"))
+    helper = "import random\nimport numpy as np\ndef one():\n    return 1\n"
+    assert marked(graded("ex7", source + helper)) == [line]
+
+
+def test_an_index_that_is_let_through_marks_the_test_that_it_passed():
+    source = changed("ex1") + (
+        "def item(self, index):\n"
+        "    if index == len(self) or index < 0:\n"
+        "        raise IndexError\n"
+        "    return torch.tensor([float(index)]), torch.tensor([float(index) ** 2])\n"
+        "SquaresDataset.__getitem__ = item\n"
+    )
+    assert "if index == len(self) or index < 0:" in marked(graded("ex1", source))
+
+
 def test_no_misconception_is_named_without_evidence():
     result = graded("ex3", changed("ex3", (INSIDE[0], "self.series[start + self.w] * 2")))
     assert gist(result) == [("WindowDataset", "core", None)]

@@ -104,7 +104,7 @@ def _trace(
     with suppress(CheckFailure):
         _import_afresh(answer)
         with answer.transport.watch():
-            answer.operate("trace", Step(str))
+            answer.operate("trace", Step(str), cause.mistake or "")
             with suppress(CheckFailure):
                 run_case()
             call = subject.number if subject else last

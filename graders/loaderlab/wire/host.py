@@ -168,9 +168,9 @@ class Host:
             return ["object", *self._refer(result)]
         return values.pack(result, self._refer, self._max_reply)
 
-    def _start_trace(self) -> None:
+    def _start_trace(self, mistake: str = "") -> None:
         """Note the answer's lines as they run, until it is imported again."""
-        self._trace = Trace(self._path)
+        self._trace = Trace(self._path, mistake)
 
     def _lines(self, call: int, part: int | None, task: str, tasks: list[str]) -> Any:
         assert self._trace

@@ -21,6 +21,9 @@ class Statement:
         node = self.node
         self.line = node.lineno
         self.tests = isinstance(node, ast.If | ast.Assert)
+        self.can_refuse = self.tests and any(
+            isinstance(n, ast.Raise | ast.Assert) for n in ast.walk(node)
+        )
         self.inner = [inner for head in _heads(node) for inner in ast.walk(head)]
         self.yields = any(isinstance(n, ast.Yield | ast.YieldFrom) for n in self.inner)
         self.returns = self.yields or isinstance(node, ast.Return)

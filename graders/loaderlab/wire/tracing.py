@@ -9,6 +9,7 @@ from itertools import count
 from types import FrameType
 from typing import Any
 
+from loaderlab.checks.probes import global_random_state
 from loaderlab.wire.statements import (
     Statement,
     lines_of_function,
@@ -17,6 +18,9 @@ from loaderlab.wire.statements import (
 )
 
 MAX_MARKED = 5
+# No result leads back to these faults: one is a side effect, and the other a test that let it by.
+_OF_GENERATORS = ("global-state-changed", "global-reseeded")
+_OF_GUARDS = ("no-index-error", "negative-index")
 _ROUTINE = (
     StopIteration,
     GeneratorExit,
@@ -30,24 +34,45 @@ class _Call:
     last_run: dict[int, int] = field(default_factory=dict)  # by line
     raised_at: int | None = None
     met_error_at: int | None = None  # even one that was then caught
+    moved_generators: set[int] = field(default_factory=set)  # the lines that did
 
     @property
     def lines(self) -> list[int]:
         return sorted(self.last_run, key=self.last_run.__getitem__)
 
 
+class _GeneratorWatch:
+    """Collects the lines during which a global generator changed."""
+
+    def __init__(self, lines: set[int]) -> None:
+        self._lines, self._state = lines, global_random_state()
+        self._running: list[int] = []  # a line for each of the answer's frames
+
+    def note(self, frame: FrameType, event: str) -> None:
+        before, self._state = self._state, global_random_state()
+        if before != self._state:
+            self._lines.update(self._running[-1:])
+        if event != "call":
+            del self._running[-1:]
+        if event != "return":
+            self._running.append(frame.f_lineno)
+
+
 class Trace:
-    def __init__(self, path: str) -> None:
+    def __init__(self, path: str, mistake: str = "") -> None:
         self.calls: list[_Call] = []
-        self._path, self._clock = path, count()
+        self._path, self._mistake, self._clock = path, mistake, count()
 
     @contextmanager
     def call(self) -> Iterator[None]:
         self.calls.append(call := _Call())
+        watch = _GeneratorWatch(call.moved_generators) if self._mistake in _OF_GENERATORS else None
 
         def note(frame: FrameType, event: str, argument: Any) -> Any:
             if frame.f_code.co_filename != self._path:
                 return None
+            if watch:
+                watch.note(frame, event)
             if event in ("line", "return"):
                 call.last_run[frame.f_lineno] = next(self._clock)
             elif event == "exception" and not issubclass(argument[0], _ROUTINE):
@@ -74,6 +99,8 @@ class Trace:
     def origin(self, number: int, part: int | None, task: str, tasks: list[str]) -> list[int]:
         """Where that call returned or raised, and where the names in that line were last set."""
         calls = [call for call in self.calls[: number + 1] if call.last_run]
+        if moved := {line for call in calls for line in call.moved_generators}:
+            return sorted(moved)[:MAX_MARKED]
         text = "".join(linecache.getlines(self._path))
         statements = read_statements(text)
         if calls and calls[-1].raised_at is None:
@@ -101,6 +128,8 @@ class Trace:
                     distance[source] = distance[statement] + (not statement.only_copies)
         # A line explains more the nearer it is and the more it does. One that only copies, least.
         telling = sorted(found[1:], key=lambda s: (s.only_copies, distance[s] - s.work))
+        if found and self._mistake in _OF_GUARDS:
+            telling[:0] = [s for s in ran if s.can_refuse and s.line in calls[-1].last_run]
         chosen = [s.lines(part if s is found[0] else None) for s in [*found[:1], *telling]]
         # Each statement gets its first line, and any room that is left goes to their other lines.
         lines = [*(own[0] for own in chosen), *(line for own in chosen for line in own[1:])]
