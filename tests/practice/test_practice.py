@@ -42,6 +42,20 @@ def test_the_stub_reads_as_a_to_do_list():
     assert "NotImplementedError" not in done.stdout
 
 
+def test_an_unwritten_task_earns_nothing_though_it_builds_on_another():
+    said = practise("assignments/ex5").stdout
+    assert "☐ split_and_augment: not written yet" in said
+    assert "What they found costs 45 of 45 points." in said
+
+
+def test_a_task_that_an_earlier_fault_may_hide_is_named(tmp_path):
+    source = (ROOT / "reference/ex4/splits.py").read_text()
+    path = tmp_path / "splits.py"
+    path.write_text(source.replace("values.mean(dim=0),", "values.sum(dim=0),"))
+    said = practise("assignments/ex4", f"--answer={path}").stdout
+    assert "· prepare_splits cannot be judged here until the above is mended." in said
+
+
 def test_a_failure_shows_the_call_the_values_and_advice(changed):
     done = practise("assignments/ex3", changed("series) - self.w\n", "series) - self.w + 1\n"))
     assert done.returncode == 1

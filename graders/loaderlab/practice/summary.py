@@ -106,6 +106,11 @@ class Summary:
             yield from self._finding(finding, attempt)
         tasks = dict.fromkeys(verdict.task for verdict in attempt.verdicts)
         failing = {verdict.task for verdict in attempt.verdicts if verdict.lost_points}
+        named = {fault.task for finding in attempt.findings for fault in finding.faults}
+        if waiting := [task for task in tasks if task in failing - named]:
+            text = f"{', '.join(waiting)} cannot be judged here until the above is mended."
+            yield self._marked("blocked", text)
+            yield Line()
         if sound := [task for task in tasks if task not in failing]:
             yield self._marked("passed", f"Nothing was found in {', '.join(sound)}.")
             yield Line()

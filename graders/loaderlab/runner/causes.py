@@ -73,6 +73,7 @@ class Causes:
     def __init__(self) -> None:
         self._causes: list[Cause] = []
         self._failed: dict[str, set[str]] = defaultdict(set)  # checks, by task
+        self._unwritten: dict[str, str] = {}  # the task whose check first met each such place
 
     def add(self, new: Cause) -> bool:
         """Returns whether no earlier cause explains it."""
@@ -86,7 +87,8 @@ class Causes:
         # A check that it follows may itself have been put down to an earlier task.
         handed_on = follows & self._failed[new.task]
         others = (c for c in earlier if c.task != new.task)
-        leading += [c for c in others if c.task in follows or handed_on.intersection(c.checks)]
+        if not self._is_own_blank(new):
+            leading += [c for c in others if c.task in follows or handed_on.intersection(c.checks)]
         self._failed[new.task].add(new.check.id)
         alike = [c for c in peers if c.signs & new.signs]
         if new.gravity == "fatal" or not (leading or alike):
@@ -98,6 +100,11 @@ class Causes:
         (leading or alike)[0].absorb(new.checks)
         (leading or alike)[0].beyond_form |= new.beyond_form
         return False
+
+    def _is_own_blank(self, new: Cause) -> bool:
+        """No fault in another task explains why this one's code is not written."""
+        is_blank = new.failure.status == "not_started"
+        return is_blank and self._unwritten.setdefault(new.failure.detail, new.task) == new.task
 
     def block(self, check: Check, needed: str) -> None:
         next(c for c in self._causes if needed in c.checks).absorb([check.id])
