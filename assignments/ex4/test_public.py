@@ -126,12 +126,12 @@ TWO_ROWS = [
 
 
 def expect_stats_of_two_rows(stats, mistake):
-    expect.equal(stats, STATS, any_values=True, wrong_shape="stats-shape")
+    x_mean, x_std = torch.tensor([2.0, 20.0]), torch.tensor([1.0, 10.0])
+    y_mean, y_std = torch.tensor([104.0]), torch.tensor([4.0])
+    expect.equal(stats, (x_mean, x_std, y_mean, y_std), any_values=True, wrong_shape="stats-shape")
     # Dividing by n - 1 makes the deviation of two values sqrt(2) times larger. Both are right.
-    x_factor = 2**0.5 if stats[1][0] > 1.2 else 1
-    y_factor = 2**0.5 if stats[3][0] > 4.8 else 1
-    x_mean, x_std = torch.tensor([2.0, 20.0]), torch.tensor([1.0, 10.0]) * x_factor
-    y_mean, y_std = torch.tensor([104.0]), torch.tensor([4.0]) * y_factor
+    x_std *= 2**0.5 if stats[1][0] > 1.2 else 1
+    y_std *= 2**0.5 if stats[3][0] > 4.8 else 1
     expect.equal(stats, (x_mean, x_std, y_mean, y_std), tolerance=1e-3, wrong_value=mistake)
 
 

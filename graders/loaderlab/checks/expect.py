@@ -68,7 +68,7 @@ def mismatch(
     """The failure that tells of a difference."""
     got, wanted = _show_result(actual), show(expected)
     if any_values:
-        wanted = f"something like {wanted}"
+        wanted = f"the form of {wanted}"
     separator = ", " if len(got) + len(wanted) < _ONE_LINE else "\n  "
     detail = f"returned {got}{separator}expected {wanted}"
     if found.detail:
