@@ -47,6 +47,13 @@ def packed(own):
         return sorted(archive.namelist())
 
 
+def test_a_remembered_finding_still_covers_every_task_that_it_breaks(own):
+    answer(own, "class WindowDataset\n")
+    for _ in range(2):
+        said = practise(own, "assignments/ex3", "--pack")
+        assert ("the file can be imported" in said, "cannot be judged" in said) == (True, False)
+
+
 def test_hints_are_for_the_finding_and_then_for_its_task(own):
     answer(own, TOO_LONG)
     for _ in range(3):

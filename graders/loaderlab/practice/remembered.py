@@ -15,7 +15,7 @@ import pytest
 from loaderlab.practice.answers import notebook_of
 from loaderlab.practice.outline import Outline, grader_of
 from loaderlab.practice.summary import Attempt
-from loaderlab.runner.finding import Finding
+from loaderlab.runner.finding import Fault, Finding
 from loaderlab.runner.verdict import Verdict
 
 _ASKS_FOR_A_RUN = ("answer", "gpu", "keyword", "markexpr", "usepdb", "maxfail", "lf", "deselect")
@@ -57,15 +57,17 @@ def recall(config: pytest.Config, folder: Path, state: str) -> Attempt | None:
         return None
     fields = stored["attempt"] | {"folder": folder}
     fields["verdicts"] = [Verdict(**verdict) for verdict in fields["verdicts"]]
-    fields["findings"] = [Finding(**finding) for finding in fields["findings"]]
+    fields["findings"] = [
+        Finding(**found | {"faults": [Fault(**fault) for fault in found["faults"]]})
+        for found in fields["findings"]
+    ]
     return Attempt(**fields | {"known_outline": Outline.of(fields["known_outline"])})
 
 
 def remember(config: pytest.Config, attempt: Attempt, state: str) -> None:
     """A timeout may be the machine's doing, so it is tried again."""
     if not attempt.left_out and all(verdict.status != "timeout" for verdict in attempt.verdicts):
-        findings = [replace(finding, faults=[]) for finding in attempt.findings]
-        fields = asdict(replace(attempt, findings=findings, known_outline=attempt.outline))
+        fields = asdict(replace(attempt, known_outline=attempt.outline))
         stored = {"state": state, "attempt": fields | {"folder": None}}
         config.cache.set(f"loaderlab/runs/{attempt.folder.name}", stored)
 
