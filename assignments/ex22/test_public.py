@@ -115,7 +115,7 @@ def test_new_order(answer):
         expect.fail("Both passes have the same order.", "same-order-every-epoch")
     obeys_seed(answer, lambda seed: answer.ResumableSampler(30, seed))
     answer.probe.abandon(stopped := answer.ResumableSampler(30), 5)
-    expect.equal(answer.probe.passes(stopped, 1, 31), [second], wrong_value="epoch-turns-at-end")
+    expect.equal(answer.probe.positions(stopped, 31), second, wrong_value="epoch-turns-at-end")
 
 
 @check("ResumableSampler", 0.25, "new_order", gravity="edge")

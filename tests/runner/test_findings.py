@@ -52,19 +52,18 @@ def test_a_slip_does_not_hide_a_wrong_value_on_another_kind_of_input():
     assert [f.mistake for f in result.findings] == ["classes-from-dropped-rows", "not-a-python-int"]
 
 
-@pytest.mark.filterwarnings("ignore:Length of split")
-def test_a_function_that_joins_other_tasks_is_shown_its_own_lines():
-    result = graded("ex4", changed("ex4", ("fit_stats(parts[0])", "fit_stats(dataset)")))
-    lines = [result.source.splitlines()[n - 1].strip() for n in result.findings[0].lines]
-    assert lines[1:] == [
-        "stats = fit_stats(dataset)",
-        "return [NormalizedDataset(part, stats) for part in parts]",
-    ]
-
-
 def marked(result):
     (finding,) = result.findings
     return [result.source.splitlines()[n - 1].strip() for n in finding.lines]
+
+
+@pytest.mark.filterwarnings("ignore:Length of split")
+def test_a_function_that_joins_other_tasks_is_shown_its_own_lines():
+    result = graded("ex4", changed("ex4", ("fit_stats(parts[0])", "fit_stats(dataset)")))
+    assert marked(result)[1:] == [
+        "stats = fit_stats(dataset)",
+        "return [NormalizedDataset(part, stats) for part in parts]",
+    ]
 
 
 @pytest.mark.parametrize(

@@ -83,7 +83,7 @@ def interrupted(case: Case) -> None:
     size, stop = len(data), 5 * len(data) // 8
     first, second = case.answer.probe.passes(case.result, 2, stop)
     case.call(**{name: [*data, *data]})
-    (draws,) = case.answer.probe.passes(case.result, 1, 3 * size)
+    draws = case.answer.probe.positions(case.result, 3 * size)
     if len(draws) != size or len(second) != stop:
         told = f"after two passes that were stopped early, one had {len(draws)} draws"
         mistake = "state-carried-over" if len(draws) == 2 * size else "pass-resumed"
